@@ -1,0 +1,22 @@
+set(Boost_USE_STATIC_LIBS ${GPUJOB_STATIC})
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options filesystem)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+if(GPUJOB_STATIC)
+  # Debian ships no static fmt, and yaml-cpp's own CMake target is the shared library.
+  set(fmt_library fmt::fmt-header-only)
+  find_library(yaml_library libyaml-cpp.a REQUIRED NO_CACHE)
+else()
+  set(fmt_library fmt::fmt)
+  find_library(yaml_library yaml-cpp REQUIRED NO_CACHE)
+endif()
+find_path(YAML_INCLUDE_DIR yaml-cpp/yaml.h REQUIRED)
+add_library(yaml INTERFACE)
+target_include_directories(yaml SYSTEM INTERFACE ${YAML_INCLUDE_DIR})
+target_link_libraries(yaml INTERFACE ${yaml_library})
+
+find_path(MUSTACHE_INCLUDE_DIR mustache.hpp PATH_SUFFIXES kainjow REQUIRED)
+add_library(mustache INTERFACE)
+target_include_directories(mustache SYSTEM INTERFACE ${MUSTACHE_INCLUDE_DIR})

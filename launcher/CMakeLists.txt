@@ -1,0 +1,61 @@
+# One library per folder. USES names the folders it may include; tests/layering_test.sh reads it.
+function(add_folder name)
+  cmake_parse_arguments(arg "" "" "USES;LIBRARIES" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  list(TRANSFORM arg_USES PREPEND gpujob_)
+  if(NOT sources)
+    add_library(gpujob_${name} INTERFACE)
+    target_link_libraries(gpujob_${name} INTERFACE ${arg_USES})
+    return()
+  endif()
+  add_library(gpujob_${name} STATIC ${sources})
+  target_include_directories(gpujob_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(gpujob_${name} PUBLIC ${arg_USES} ${fmt_library} PRIVATE ${arg_LIBRARIES})
+endfunction()
+
+add_folder(util)
+add_folder(model USES util)
+add_folder(config USES util model LIBRARIES yaml)
+add_folder(plan USES util model)
+add_folder(sched USES util model)
+add_folder(script USES util model sched LIBRARIES mustache)
+add_folder(lint USES util model plan sched)
+add_folder(discover USES util model sched LIBRARIES yaml)
+add_folder(teach USES util model plan sched script)
+add_folder(report USES util model LIBRARIES nlohmann_json::nlohmann_json mustache)
+add_folder(exec USES util LIBRARIES Boost::filesystem Threads::Threads)
+add_folder(store USES util model LIBRARIES nlohmann_json::nlohmann_json)
+add_folder(track USES util model sched exec store LIBRARIES Threads::Threads)
+add_folder(cli USES util model config plan sched script lint discover teach report exec store track
+           LIBRARIES Boost::program_options nlohmann_json::nlohmann_json)
+set_property(SOURCE cli/help.cpp PROPERTY COMPILE_DEFINITIONS GPUJOB_VERSION="${PROJECT_VERSION}")
+
+# cli/commands/NAME.cpp defines NAME_command(), and needs no entry anywhere else.
+file(GLOB command_files CONFIGURE_DEPENDS cli/commands/*.cpp)
+foreach(command_file IN LISTS command_files)
+  get_filename_component(command ${command_file} NAME_WE)
+  string(APPEND command_declarations "Command ${command}_command();\n")
+  string(APPEND command_calls "      ${command}_command(),\n")
+endforeach()
+configure_file(cli/command_list.cpp.in command_list.cpp @ONLY)
+
+set(root ${PROJECT_SOURCE_DIR})
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${root}
+     ${root}/benchmarks/* ${root}/data/* ${root}/site-configs/* ${root}/templates/*)
+list(JOIN embedded "\n" embedded_lines)
+file(CONFIGURE OUTPUT embedded.txt CONTENT "${embedded_lines}\n")
+list(TRANSFORM embedded PREPEND ${root}/)
+add_custom_command(
+  OUTPUT embedded_files.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${root} -DLIST=embedded.txt -DOUTPUT=embedded_files.cpp
+          -P ${root}/cmake/Embed.cmake
+  DEPENDS ${embedded} ${CMAKE_CURRENT_BINARY_DIR}/embedded.txt ${root}/cmake/Embed.cmake
+  VERBATIM)
+target_sources(gpujob_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/command_list.cpp
+                                  ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
+
+add_executable(gpujob cli/main.cpp)
+target_link_libraries(gpujob PRIVATE gpujob_cli)
+target_link_options(gpujob PRIVATE $<$<BOOL:${GPUJOB_STATIC}>:-static -s>)
+set_target_properties(gpujob PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <map>
+
+#include "util/text.hpp"
+
+// Commands as data: parsing, help, the man page and shell completion all read these.
+namespace gpujob::cli {
+
+enum class ExitCode { ok = 0, failed = 1, bad_input = 2, outcome_unknown = 3, interrupted = 130 };
+
+// What the shell offers for a value.
+enum class Completion { none, file, site, queue, gpu, run, job_template, suite, lesson };
+
+struct Option {
+  std::string name;
+  std::string value;  // "N", "FILE"; empty for a switch
+  std::string help;
+  char letter = 0;
+  std::string alias;
+  bool repeatable = false;
+  Strings choices;  // if any, the only values allowed, in any letter case
+  Completion completion = Completion::none;
+};
+
+struct Operands {
+  std::string usage;  // "RUN...", "FILE... [-- ARGS]"
+  int least = 0;
+  int most = 0;
+  Completion completion = Completion::none;
+  bool takes_rest = false;  // what follows -- is kept apart
+};
+constexpr int kAnyNumber = 1'000'000;
+
+struct Arguments {
+  std::map<std::string, Strings, std::less<>> options;
+  Strings operands;
+  Strings rest;
+
+  bool has(std::string_view option) const;
+  std::string text(std::string_view option, std::string_view fallback = "") const;
+  Strings all(std::string_view option) const;
+  // Throws unless it is a whole number of at least `least`.
+  std::optional<int> count(std::string_view option, int least) const;
+};
+
+enum class CommandGroup { benchmark, write, follow, learn, sites, shell_support };
+
+struct Command {
+  std::string name;  // "script", "sites show"
+  CommandGroup group;
+  std::string summary;
+  std::string example;
+  std::string details;
+  Operands operands;
+  std::vector<Option> options;
+  ExitCode (*run)(const Arguments&);
+};
+
+std::vector<Command> all_commands();
+
+// `first` followed by `second`.
+std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second);
+
+}  // namespace gpujob::cli

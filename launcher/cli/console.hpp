@@ -1,0 +1,22 @@
+#pragma once
+
+#include "util/error.hpp"
+#include "util/style.hpp"
+
+// Results go to stdout; progress and messages to stderr.
+namespace gpujob::cli {
+
+enum class Stream { out, err };
+bool is_terminal(Stream stream);
+Colour colour_of(Stream stream);
+
+// As it is: the caller makes outside text printable().
+void print(std::string_view text, Stream stream = Stream::out);
+
+// A line on stderr, made printable.
+void say(std::string_view message);
+void note(std::string_view message);
+void warn(std::string_view message);
+void print_error(const Error& error);
+
+}  // namespace gpujob::cli

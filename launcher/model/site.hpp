@@ -1,0 +1,160 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/catalogue.hpp"
+
+// A checked site file. An empty optional means "unknown", never "unlimited".
+namespace gpujob {
+
+constexpr int kSiteFormat = 1;
+constexpr std::int64_t kUnlimited = INT32_MAX;
+
+enum class Scheduler { slurm, torque, pbspro, local };
+std::string_view to_string(Scheduler scheduler);     // as in a site file
+std::string_view display_name(Scheduler scheduler);  // "PBS Pro"
+
+// How a job asks for GPUs. `standard` is --gres, :gpus= or ngpus= in a chunk, by scheduler.
+enum class GpuRequest { standard, gpus, gpus_per_node, gpus_per_task, job_wide, none };
+enum class QueueSelector { name, qos, none };
+enum class QueueUse { both, batch, interactive };
+enum class RankCustom { per_gpu, per_core };
+
+struct HostCompiler {
+  std::string command;  // gcc, icc, g++-11, a path
+  std::optional<Version> version;
+  bool preferred = false;  // a job that does not find it uses gcc
+};
+
+struct Toolchain {
+  std::optional<Version> cuda;
+  Strings modules;
+  std::optional<HostCompiler> host_compiler;
+  Strings directives;
+  Strings nvcc_flags;
+  bool unconfirmed = false;
+};
+
+// One kind of node in a queue.
+struct NodeType {
+  std::optional<GpuModel> gpu;
+  std::optional<int> gpus_per_node;
+  std::optional<int> cores_per_node;
+  std::optional<std::int64_t> memory_mib;
+  std::optional<int> count;
+  std::optional<Version> driver;  // the queue's or the site's, unless it has its own
+  std::string gpu_type;           // selects these nodes: Slurm's gres type, PBS Pro's gpu_type
+  std::string constraint;         // selects them by feature
+  std::string compute_mode;
+};
+
+struct TimeByNodes {
+  int up_to_nodes = 0;
+  std::int64_t max_seconds = 0;
+};
+
+struct Queue {
+  std::string name;
+  QueueSelector selected_by = QueueSelector::name;
+  QueueUse use = QueueUse::both;
+  std::vector<NodeType> node_types;   // never empty
+  std::vector<Toolchain> toolchains;  // the site's, unless it has its own
+  bool whole_nodes = false;
+  std::optional<std::int64_t> min_seconds;
+  std::optional<std::int64_t> max_seconds;
+  std::vector<TimeByNodes> time_by_nodes;
+  std::optional<int> min_nodes;
+  std::optional<int> max_nodes;
+  std::optional<int> max_gpus;  // per job
+  std::optional<int> cores_per_gpu;
+  bool cores_per_gpu_fixed = false;
+  std::optional<std::int64_t> memory_per_gpu_mib;
+  Strings directives;
+  Strings select_keys;  // "system=polaris", added to a PBS Pro chunk
+  Strings unconfirmed;  // keys whose values no source confirms
+};
+
+struct Login {
+  std::string host;  // empty: the cluster has a login host, and the file does not know it
+  std::string user;
+  std::optional<int> port;
+  Strings jump;
+  Strings inside;  // shell patterns of the cluster's own host names
+};
+
+struct AccountRule {
+  bool required = false;
+  std::string flag;  // instead of the scheduler's usual one
+  std::string suffix;
+};
+
+struct ModuleSetup {
+  bool purge = false;
+  Strings use;
+  std::string verb = "load";
+  Strings others;  // modules known to exist besides those of the toolchains
+};
+
+struct Mpi {
+  Strings modules;
+  std::string launcher;  // shell code, with {ranks} and {ranks_per_node}
+  RankCustom ranks = RankCustom::per_gpu;
+};
+
+struct Baseline {
+  std::string gpu;  // empty: any
+  std::string test;
+  std::string metric;
+  double value = 0;
+};
+
+struct Site {
+  std::string name;
+  std::string title;
+  Strings files;  // where it was read from, the user's own first
+  Scheduler scheduler = Scheduler::local;
+  std::string as_of;
+  std::string retired;  // empty while the site is in service
+  bool from_documents = false;
+  Strings sources;
+  Strings unconfirmed;
+
+  std::optional<Login> login;
+  std::string workdir;
+  std::optional<int> min_poll_seconds;
+  std::string account;
+  AccountRule account_rule;
+
+  GpuRequest gpu_request = GpuRequest::standard;
+  Strings directives;  // {account} stands for the user's account
+  Strings required_directives;
+  Strings forbidden_directives;
+  bool login_shell = false;
+  std::string interactive_command;  // "salloc", or a whole line with {queue}, {nodes}, ...
+
+  std::optional<Version> max_cuda;
+  ModuleSetup modules;
+  Strings setup;  // shell code, run before the modules are loaded
+  Mpi mpi;
+  std::map<std::string, Strings> software;  // modules for python, container, debugger, profiler
+  std::string host_cpu;
+  bool build_on_gpu_node = false;
+
+  std::vector<GpuModel> own_gpus;
+  std::vector<Queue> queues;  // never empty
+  std::vector<Baseline> baselines;
+  std::map<std::string, Strings> notes;  // paragraphs for the guide, by topic
+};
+
+const Queue* find_queue(const Site& site, std::string_view name);
+Strings queue_names(const Site& site);
+// "3 x TITAN Xp", or "1 x Tesla K20m or 3 x Tesla K20m"
+std::string describe_gpus(const std::vector<NodeType>& node_types);
+// The limit for a job of this many nodes.
+std::optional<std::int64_t> time_limit(const Queue& queue, int nodes);
+
+}  // namespace gpujob

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "model/plan.hpp"
+
+namespace gpujob::plan {
+
+// Throws an Error, with the fix, for a request that the site cannot grant.
+Plan resolve(const Site& site, const Request& request, const Catalogue& catalogue);
+
+}  // namespace gpujob::plan

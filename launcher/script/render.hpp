@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <variant>
+
+#include "util/text.hpp"
+
+namespace gpujob::script {
+
+// Text that is shell code already, and is inserted as it is.
+struct Code {
+  std::string text;
+};
+
+// A string becomes one shell word; a list becomes a word per item. Empty ones count as false.
+using Value = std::variant<bool, std::string, Strings, Code>;
+using Variables = std::map<std::string, Value>;
+// The text of {{> name}}.
+using Partials = std::function<std::optional<std::string>(const std::string& name)>;
+
+// Mustache for shell scripts. Throws for an unknown variable or partial.
+std::string render(const NamedText& source, const Variables& variables, const Partials& partials);
+
+}  // namespace gpujob::script

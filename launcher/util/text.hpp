@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gpujob {
+
+using Strings = std::vector<std::string>;
+
+struct NamedText {
+  std::string name;
+  std::string text;
+};
+
+std::string_view trim(std::string_view text);
+std::string lower(std::string_view text);
+bool equal_ignoring_case(std::string_view a, std::string_view b);
+bool contains(std::string_view text, std::string_view part);
+
+template <class Item, class Value>
+bool has(const std::vector<Item>& items, const Value& value) {
+  return std::find(items.begin(), items.end(), value) != items.end();
+}
+
+// Keeps empty fields.
+Strings split(std::string_view text, char separator);
+// Splits at runs of white space.
+Strings split_words(std::string_view text);
+// LF or CRLF. A final line ending starts no further line.
+Strings split_lines(std::string_view text);
+std::string join(const Strings& parts, std::string_view separator);
+// "a, b or c"
+std::string list_of(const Strings& items, std::string_view last_word = "or");
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+// "1 GPU", "2 GPUs"
+std::string counted(std::int64_t count, std::string_view noun);
+
+// Both read the whole text, in any locale, or give nothing.
+std::optional<std::int64_t> parse_integer(std::string_view text);
+std::optional<double> parse_number(std::string_view text);
+
+// The candidate that `word` is most likely a slip for.
+std::optional<std::string> closest_match(std::string_view word, const Strings& candidates);
+// "did you mean X?", or else the candidates as a list.
+std::string suggest(std::string_view word, const Strings& candidates);
+
+// Outside text made safe for a terminal: control characters, except newline and tab, become \xNN.
+std::string printable(std::string_view text);
+
+}  // namespace gpujob

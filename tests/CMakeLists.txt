@@ -1,0 +1,43 @@
+find_package(GTest REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+add_library(test_support STATIC support/project_files.cpp)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC gpujob_config GTest::gmock GTest::gtest_main)
+
+# One GoogleTest program per folder. They run in the project's root, and read its files from there.
+add_custom_target(unit_tests)
+file(GLOB unit_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+foreach(source IN LISTS unit_sources)
+  get_filename_component(folder ${source} DIRECTORY)
+  if(NOT TARGET test_${folder})
+    add_executable(test_${folder})
+    add_dependencies(unit_tests test_${folder})
+    target_link_libraries(test_${folder} PRIVATE test_support $<TARGET_NAME_IF_EXISTS:gpujob_${folder}>)
+    add_test(NAME unit.${folder} COMMAND test_${folder} --gtest_brief=1
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endif()
+  target_sources(test_${folder} PRIVATE ${source})
+endforeach()
+if(TARGET test_benchmarks)
+  target_include_directories(test_benchmarks PRIVATE ${PROJECT_SOURCE_DIR}/benchmarks)
+endif()
+
+# Scripts test the binary named by $GPUJOB. Exit status 77 means skipped.
+set(GPUJOB_UNDER_TEST $<TARGET_FILE:gpujob> CACHE STRING "The binary that the end-to-end tests run")
+function(add_script_test script)
+  string(REGEX REPLACE "_test\\.(sh|py)$" "" name ${script})
+  string(REPLACE "/" "." name ${name})
+  add_test(NAME ${name} COMMAND ${ARGN} ${CMAKE_CURRENT_SOURCE_DIR}/${script}
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200
+                       ENVIRONMENT "GPUJOB=${GPUJOB_UNDER_TEST}")
+endfunction()
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.sh *_test.py)
+foreach(script IN LISTS scripts)
+  if(script MATCHES "\\.py$")
+    add_script_test(${script} ${Python3_EXECUTABLE} -B)
+  else()
+    add_script_test(${script} bash)
+  endif()
+endforeach()
