@@ -1,0 +1,75 @@
+# Runs each test in a process of its own, so that a crash or a hang ends only that test.
+# shellcheck shell=bash disable=SC2034,SC2154 # the parts of run.sh share their variables
+
+legacy_tests=' device stream transfer '
+whole_node_tests=' montecarlo topology ' # one process for all the GPUs
+
+time_limit() {
+  local seconds=$((2 * ${test_seconds[$1]}))
+  [[ $whole_node_tests == *" $1 "* ]] && seconds=$((seconds * ${#gpu_names[@]}))
+  [[ " ${nvcc_flags[*]} " == *" -G "* ]] && seconds=$((seconds * 10))
+  [[ $1 == burn ]] && seconds=$((seconds + burn_seconds))
+  echo "${timeout_seconds:-$seconds}"
+}
+
+# run_test TEST GPU|null PROGRAM OPTION...
+run_test() {
+  local limit status killed_by_alarm=142
+  limit=$(time_limit "$1")
+  "${@:3}" "--test=$1" "--node=$node" "--output=$results_file" "--timeout=$limit" "${test_options[@]}"
+  status=$?
+  if ((status == 1)); then
+    exit_status=1
+  elif ((status == killed_by_alarm)); then
+    record_outcome "$1" "$2" timeout "the test did not finish within $limit s"
+  elif ((status > 128)); then
+    record_outcome "$1" "$2" error "the test was killed by signal $(kill -l "$status")"
+  elif ((status != 0)); then
+    record_outcome "$1" "$2" error "the test ended with status $status"
+  fi
+}
+
+measure_host() {
+  if build_host_program "$1" "suites/$1.cpp"; then
+    run_test "$1" null "$program" "--cores=$cores"
+  else
+    record_outcome "$1" null error "$build_fault"
+  fi
+}
+
+# measure_gpu TEST GPU
+measure_gpu() {
+  local name=$1 options=("--gpu=$2" "--toolkit=$toolkit_dir" "--burn-seconds=$burn_seconds")
+  [[ -z $legacy ]] || name=legacy
+  if [[ -n $legacy && $legacy_tests != *" $1 "* ]]; then
+    record_outcome "$1" "$2" skipped "needs CUDA 7.0 or newer"
+  elif [[ -z ${gpu_program[$name]} ]]; then
+    record_outcome "$1" "$2" error "${toolkit_fault:-${gpu_build_fault[$name]}}"
+  else
+    run_test "$1" "$2" "${gpu_program[$name]}" "${options[@]}"
+  fi
+}
+
+measure_gpus() {
+  local test gpu
+  if [[ -n $no_gpu_reason ]]; then
+    for test in "${gpu_tests[@]}"; do
+      record_outcome "$test" null "$no_gpu_outcome" "$no_gpu_reason"
+    done
+  fi
+  ((${#gpu_names[@]} > 0)) || return
+
+  if [[ -n $toolkit_fault ]]; then
+    echo "error: $toolkit_fault" >&2
+  elif [[ -n $legacy ]]; then
+    build_gpu_programs legacy
+  else
+    build_gpu_programs "${gpu_tests[@]}"
+  fi
+  for test in "${gpu_tests[@]}"; do
+    for gpu in "${!gpu_names[@]}"; do
+      measure_gpu "$test" "$gpu"
+      [[ $whole_node_tests == *" $test "* ]] && break
+    done
+  done
+}
