@@ -1,0 +1,19 @@
+#pragma once
+
+#include "model/run_record.hpp"
+
+// Finds the runs that RUN operands mean: a run's id, a group's id, or `last`, the newest group.
+namespace gpujob::cli {
+
+// Oldest first, each once; with no references, all. An unknown reference throws. A damaged run
+// folder gets a warning, unless it is all that a reference means: then that throws too.
+std::vector<RunRecord> select_runs(const Strings& references);
+std::vector<RunWithResults> with_results(const std::vector<RunRecord>& runs);
+// Reads only this machine's copy.
+std::vector<RunWithResults> load_runs(const Strings& references);
+
+// `last`, and the ids of all groups and runs.
+Strings run_references();
+bool is_run_reference(const std::string& word);
+
+}  // namespace gpujob::cli

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "track/pursuit.hpp"
+
+// Pursues runs at their sites, with progress and troubles on stderr.
+namespace gpujob::cli {
+
+// `program`: the job's stdout and stderr go to ours. `log`: all of it goes to stdout.
+enum class Echo { none, program, log };
+
+// Logs are brought home for an echo, and in any case when a run ends.
+track::Pursuit pursue(std::vector<RunRecord> runs, track::Goal goal, Echo echo = Echo::none);
+
+// Submits the runs; unless --detach is given, waits for them too and prints their outcome.
+ExitCode launch(std::vector<RunRecord> runs, const Arguments& arguments, Echo echo = Echo::none);
+// The same for runs that may have been submitted before.
+ExitCode wait_for(std::vector<RunRecord> runs, bool json, Echo echo = Echo::none);
+
+}  // namespace gpujob::cli

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+
+#include "model/run_record.hpp"
+#include "track/frames.hpp"
+
+namespace gpujob::exec {
+class SshSession;
+}
+
+namespace gpujob::track {
+
+// Calls `login`, during which ssh may prompt, once nothing else uses the terminal.
+using TerminalLoan =
+    std::function<void(const std::string& host, const std::function<void()>& login)>;
+
+// Runs bash at a site: here, or through ssh with one login for the object's life.
+// A site that cannot be reached, or a reply that is cut, throws an Error of kind outcome_unknown.
+class Connection {
+ public:
+  explicit Connection(Route route, TerminalLoan with_terminal = {});
+  ~Connection();
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+
+  // Does nothing if there is no need. The other calls do it themselves.
+  void log_in();
+  // After a refused login no other is tried: that would lock the account.
+  bool was_refused() const;
+
+  // One round trip. Each query is bash code, and runs in a subshell in the C locale.
+  std::vector<sched::Reply> ask(const Strings& queries,
+                                std::chrono::seconds deadline = std::chrono::seconds{120});
+  // One round trip. The script frames its replies with `part NAME COMMAND...`.
+  std::vector<Part> run(const std::string& script, std::chrono::seconds deadline);
+  // Gives the terminal to a line of bash, and returns its exit status.
+  int interact(const std::string& line);
+
+ private:
+  Route route_;
+  TerminalLoan with_terminal_;
+  std::unique_ptr<exec::SshSession> ssh_;
+};
+
+}  // namespace gpujob::track

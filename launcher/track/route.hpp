@@ -1,0 +1,15 @@
+#pragma once
+
+#include "model/run_record.hpp"
+
+namespace gpujob::track {
+
+// By ssh if the site has a `login` and `this_host` is not inside it. Throws for a login that lacks
+// its host, or that ssh could take for an option.
+Route route_to(const Site& site, const std::string& this_host);
+// Runs with the same key share a connection and a poll.
+std::string route_key(const Route& route);
+// A folder as one shell word in which only a leading ~ and $NAME or ${NAME} expand.
+std::string folder_word(std::string_view folder);
+
+}  // namespace gpujob::track
