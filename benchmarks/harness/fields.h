@@ -46,6 +46,11 @@ class Fields {
   Fields& number(const std::string& key, Number value) {
     return raw(key, json_number(static_cast<double>(value)));
   }
+  // For facts whose zero or negative value means "not known".
+  template <typename Number>
+  Fields& positive(const std::string& key, Number value) {
+    return value > 0 ? number(key, value) : *this;
+  }
   Fields& flag(const std::string& key, bool value) { return raw(key, value ? "true" : "false"); }
   Fields& raw(const std::string& key, const std::string& json) {
     keys_.push_back(key);

@@ -112,7 +112,7 @@ compile_gpu_programs() {
     in_parallel compile "$name.o" "${command[@]}" "$(source_of "$name")"
   done
   if [[ -z $legacy ]]; then
-    for source in "$sources"/main.cpp "$sources"/harness/*.cpp; do
+    for source in "$sources"/main.cpp "$sources"/harness/*.cu; do
       name=shared-${source##*/}.o
       objects+=("$scratch/$name")
       in_parallel compile "$name" "${command[@]}" "${source#"$sources"/}"

@@ -1,0 +1,146 @@
+// The five STREAM kernels and their checks, for both the C++11 and the C++03 program.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "harness/card.h"
+#include "harness/patterns.cuh"
+#include "kernels/reduce.cuh"
+
+namespace bench {
+
+const int kStreamThreads = 256;
+const int kDotThreads = 512;
+
+// kArrays counts the arrays read and written.
+struct Copy {
+  enum { kArrays = 2 };
+  __device__ double operator()(double x, double) const { return x; }
+};
+struct Scale {
+  enum { kArrays = 2 };
+  __device__ double operator()(double x, double) const { return 3 * x; }
+};
+struct Add {
+  enum { kArrays = 3 };
+  __device__ double operator()(double x, double y) const { return x + y; }
+};
+struct Triad {
+  enum { kArrays = 3 };
+  __device__ double operator()(double x, double y) const { return x + 3 * y; }
+};
+
+// One 16-byte access per thread and array. The loop repeats only where the grid is capped.
+template <typename Operation>
+__global__ void stream_kernel(const double2* __restrict__ x, const double2* __restrict__ y,
+                              double2* __restrict__ out, size_t pairs) {
+#pragma unroll 1
+  for (size_t i = first_index(); i < pairs; i += grid_threads()) {
+    const double2 left = x[i];
+    const double2 right = Operation::kArrays == 3 ? y[i] : left;
+    out[i] = make_double2(Operation()(left.x, right.x), Operation()(left.y, right.y));
+  }
+}
+
+static __global__ void dot_kernel(const double2* __restrict__ x, const double2* __restrict__ y,
+                                  double* block_sums, size_t pairs) {
+  double sum = 0;
+#pragma unroll 4
+  for (size_t i = first_index(); i < pairs; i += grid_threads()) {
+    const double2 left = x[i];
+    const double2 right = y[i];
+    sum += left.x * right.x + left.y * right.y;
+  }
+  sum = reduce_block<kDotThreads>(sum, Sum());
+  if (threadIdx.x == 0) block_sums[blockIdx.x] = sum;
+}
+
+// Random 12-bit numbers that repeat only after a prime count of elements. Sums of their products
+// are exact in any order, and the host can add up a dot product from one period.
+struct StreamInput {
+  enum { kPeriod = 1000003 };
+  unsigned seed;
+  __host__ __device__ double operator()(size_t index) const {
+    const RandomFractions fractions = {seed, 12};
+    return fractions(index % kPeriod);
+  }
+};
+
+template <typename Operation>
+struct StreamOutput {
+  StreamInput x;
+  StreamInput y;
+  __device__ double operator()(size_t index) const { return Operation()(x(index), y(index)); }
+};
+
+// `bytes` is always the part of each array that is used.
+class StreamArrays {
+ public:
+  StreamArrays(const Card& card, size_t bytes)
+      : out(bytes / sizeof(double)),
+        block_sums(4 * card.sms),
+        x_(out.size()),
+        y_(out.size()),
+        max_blocks_(card.max_blocks) {
+    x_input_.seed = 1;
+    y_input_.seed = 2;
+    fill(x_, x_input_);
+    fill(y_, y_input_);
+  }
+
+  template <typename Operation>
+  void launch(size_t bytes) const {
+    const size_t pairs = bytes / sizeof(double2);
+    const unsigned blocks =
+        static_cast<unsigned>(std::min(max_blocks_, (pairs + kStreamThreads - 1) / kStreamThreads));
+    stream_kernel<Operation>
+        <<<blocks, kStreamThreads>>>(paired(x_), paired(y_), paired(out), pairs);
+  }
+
+  template <typename Operation>
+  std::string check(size_t bytes) const {
+    const StreamOutput<Operation> expected = {x_input_, y_input_};
+    return check_equal(out.data(), bytes / sizeof(double), expected);
+  }
+
+  void launch_dot() const {
+    const unsigned blocks = static_cast<unsigned>(block_sums.size());
+    dot_kernel<<<blocks, kDotThreads>>>(paired(x_), paired(y_), block_sums.data(), x_.size() / 2);
+  }
+
+  double dot() const {
+    const std::vector<double> sums = block_sums.download();
+    double total = 0;
+    for (size_t block = 0; block < sums.size(); ++block) total += sums[block];
+    return total;
+  }
+
+  std::string check_dot() const {
+    const size_t period = StreamInput::kPeriod;
+    double expected = 0;
+    for (size_t i = 0; i < period; ++i) {
+      const size_t repeats = x_.size() / period + (i < x_.size() % period ? 1 : 0);
+      expected += static_cast<double>(repeats) * x_input_(i) * y_input_(i);
+    }
+    const double error = dot() - expected;
+    return error == 0 ? "" : "the dot product is off by " + to_text(error);
+  }
+
+  const Array<double> out;
+  const Array<double> block_sums;
+
+ private:
+  static double2* paired(const Array<double>& array) {
+    return reinterpret_cast<double2*>(array.data());
+  }
+
+  const Array<double> x_;
+  const Array<double> y_;
+  StreamInput x_input_;
+  StreamInput y_input_;
+  size_t max_blocks_;
+};
+
+}  // namespace bench

@@ -1,0 +1,70 @@
+// Bandwidth of the GPU's memory.
+#include "kernels/stream.cuh"
+
+#include "harness/session.h"
+
+namespace bench {
+namespace {
+
+// `fastest_call` is BabelStream's statistic: the best single launch and wait, by the host's clock.
+Result headline(Session& session, const char* metric, size_t bytes, size_t arrays, const Work& work,
+                const Work& whole_call) {
+  const Summary seconds = session.time_on_gpu(work);
+  const Summary calls = session.time_on_host(whole_call, Budget{0, 0.08, 0.08});
+  return Result(metric)
+      .param("bytes", bytes)
+      .bandwidth(arrays * bytes, seconds)
+      .peak(session.card.peak_memory_gbs_for(bytes))
+      .extra("fastest_call", static_cast<double>(arrays * bytes) / 1e9 / calls.smallest);
+}
+
+template <typename Operation>
+std::string check(const Session& session, const StreamArrays& arrays, size_t bytes) {
+  session.corrupt(arrays.out.data() + bytes / sizeof(double) - 1, 1e-9);
+  return arrays.check<Operation>(bytes);
+}
+
+template <typename Operation>
+void measure(Session& session, const StreamArrays& arrays, const char* metric) {
+  const size_t bytes = arrays.out.bytes();
+  const Work work = [&] { arrays.launch<Operation>(bytes); };
+  arrays.out.poison();
+  const Result result = headline(session, metric, bytes, Operation::kArrays, work, work);
+  session.recorder.checked(result, check<Operation>(session, arrays, bytes));
+}
+
+void measure_dot(Session& session, const StreamArrays& arrays) {
+  const Work work = [&] { arrays.launch_dot(); };
+  const Work with_sum = [&] {
+    work();
+    arrays.dot();
+  };
+  arrays.block_sums.poison();
+  const Result result = headline(session, "dot", arrays.out.bytes(), 2, work, with_sum);
+  session.corrupt(arrays.block_sums.data(), 1e-6);
+  session.recorder.checked(result, arrays.check_dot());
+}
+
+void sweep_sizes(Session& session, const StreamArrays& arrays) {
+  for (size_t bytes = 64 * kKibibyte; bytes <= arrays.out.bytes(); bytes *= 4) {
+    arrays.out.poison();
+    const Summary seconds = session.time_on_gpu([&] { arrays.launch<Triad>(bytes); }, kCurveBudget);
+    session.recorder.checked(
+        Result("triad_by_size").point("bytes", bytes).bandwidth(3 * bytes, seconds),
+        check<Triad>(session, arrays, bytes));
+  }
+}
+
+}  // namespace
+
+void run_test(Session& session) {
+  const StreamArrays arrays(session.card, session.fit(kGibibyte, 3));
+  measure<Copy>(session, arrays, "copy");
+  measure<Scale>(session, arrays, "scale");
+  measure<Add>(session, arrays, "add");
+  measure<Triad>(session, arrays, "triad");
+  measure_dot(session, arrays);
+  sweep_sizes(session, arrays);
+}
+
+}  // namespace bench
