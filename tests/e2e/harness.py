@@ -15,7 +15,7 @@ ROOT = Path(__file__).resolve().parents[2]
 GPUJOB = str(Path(os.environ.get("GPUJOB", ROOT / "build/dev/gpujob")).resolve())
 BUILT_IN_SITES = sorted(path.stem for path in (ROOT / "site-configs").glob("*.yaml"))
 
-# The cluster that tests/servers/slurm-up.sh starts.
+# The cluster that data/practice/slurm-up.sh starts.
 SLURM_SITE = """\
 format: 1
 name: test
@@ -55,18 +55,18 @@ def wait_until(condition, seconds=120):
 class Slurm:
     """A real Slurm on loopback. `env` points its commands at it."""
 
-    SCRIPT = ROOT / "tests/servers/slurm-up.sh"
+    SCRIPT = ROOT / "data/practice/slurm-up.sh"
 
     def __init__(self, accounting=False, extra=""):
         self.folder = Path(tempfile.mkdtemp(prefix="slurm-", dir="/tmp"))
-        self.env = {"SLURM_CONF": str(self.folder / "slurm.conf")}
         settings = {
             "SLURM_UP_PORT": str(free_ports(6)),
             "SLURM_UP_ACCT": str(int(accounting)),
             "SLURM_UP_EXTRA": os.environ.get("SLURM_UP_EXTRA", "") + "\n" + extra,
         }
-        subprocess.run([self.SCRIPT, self.folder], env=os.environ | settings, check=True,
-                       stdout=subprocess.DEVNULL)
+        export = subprocess.run([self.SCRIPT, self.folder], env=os.environ | settings, check=True,
+                                stdout=subprocess.PIPE, text=True).stdout
+        self.env = {"SLURM_CONF": export.strip().partition("=")[2]}
 
     def run(self, *command):
         return subprocess.run(command, env=os.environ | self.env, check=True, text=True,

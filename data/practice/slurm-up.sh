@@ -1,15 +1,17 @@
 #!/usr/bin/env bash
-# A throw-away real Slurm cluster. Runs as any user; all state is in DIR.
+# A throw-away real Slurm cluster, for `gpujob learn --practice` and for the tests.
+# Runs as any user and listens on loopback only; all state is in DIR.
 #
 #   eval "$(slurm-up.sh DIR)"    start, and point sbatch/squeue/... at it
 #   slurm-up.sh DIR down         cancel its jobs and stop its daemons
 #
 # Partition cpu (default, 30 min): node c1.
 # Partition gpu (1 h): g1 with gpu:titanxp:3, g2 with gpu:a100:2. The GPUs are
-# stand-ins: jobs get CUDA_VISIBLE_DEVICES, but there is no device behind it.
+# stand-ins: jobs get CUDA_VISIBLE_DEVICES, which names the machine's own GPUs if it has any.
 #
 # SLURM_UP_PORT   first of six TCP ports (default 16817)
 # SLURM_UP_ACCT   1 = also start MariaDB and slurmdbd, so that sacct works
+# SLURM_UP_GPUS   other GPU nodes: one or two words TYPE:COUNT[:FEATURE], for g1 and g2
 # SLURM_UP_EXTRA  extra slurm.conf lines, e.g. EnforcePartLimits=ALL
 #
 # Debian packages: slurm-wlm munge (for accounting: slurmdbd mariadb-server).
@@ -30,7 +32,8 @@ dir=$(realpath -m -- "$1")
 port=${SLURM_UP_PORT:-16817}
 acct=${SLURM_UP_ACCT:-0}
 user=$(id -un)
-nodes=(c1 g1 g2)
+read -ra gpu_nodes <<<"${SLURM_UP_GPUS:-titanxp:3:pascal a100:2:ampere}"
+nodes=(c1 g1 ${gpu_nodes[1]:+g2})
 export SLURM_CONF=$dir/slurm.conf
 
 # wait_for SECONDS COMMAND...
@@ -50,7 +53,7 @@ alive() {
         grep -qzxF "SLURM_CONF=$SLURM_CONF" "/proc/$pid/environ" 2>/dev/null
 }
 gone() { ! alive "$1"; }
-listening() { (: <"/dev/tcp/127.0.0.1/$1") 2>/dev/null; }
+listening() { (: <"/dev/tcp/${2:-$address}/$1") 2>/dev/null; }
 no_jobs() { [[ -z $(timeout 2 squeue -h -o %i) ]]; }
 all_idle() { [[ $(timeout 2 sinfo -h -N -t idle -o %N,%t | sort -u | grep -c ',idle$') -eq ${#nodes[@]} ]]; }
 
@@ -58,7 +61,7 @@ all_idle() { [[ $(timeout 2 sinfo -h -N -t idle -o %N,%t | sort -u | grep -c ',i
 start() {
     local name=$1
     shift
-    setsid "$@" </dev/null >>"$dir/log/$name.out" 2>&1 &
+    setsid "${as_localhost[@]}" "$@" </dev/null >>"$dir/log/$name.out" 2>&1 &
     echo $! >"$dir/run/$name.pid"
 }
 
@@ -78,7 +81,7 @@ down() {
         timeout 2 squeue -h -o %F | sort -u | xargs -r timeout 5 scancel || true
         wait_for 10 no_jobs || true
     fi
-    stop "${nodes[@]}" slurmctld
+    stop c1 g1 g2 slurmctld
     stop slurmdbd
     stop mariadb munge
 }
@@ -89,14 +92,26 @@ if [[ ${2:-} == down ]]; then
 fi
 
 for name in munge slurmctld; do gone $name || die "already running in $dir"; done
-for p in $(seq "$port" $((port + 5))); do
-    if listening "$p"; then die "port $p is in use; set SLURM_UP_PORT"; fi
-done
 # Slurm cannot resolve any name when 127.0.0.1 is the only address (unshare -n).
-getent ahostsv4 localhost >/dev/null || die "first run: ip addr add 127.0.0.2/8 dev lo"
-# The daemons listen on the host name's address, which must not be reachable from outside.
-[[ $(getent ahostsv4 "$(uname -n)") == 127.* ]] ||
-    die "the host name $(uname -n) must resolve to a loopback address"
+getent ahostsv4 localhost >/dev/null ||
+    die "Slurm needs a second network address: connect to a network, or run: ip addr add 127.0.0.2/8 dev lo"
+
+# The daemons listen on the host name's address. Where other machines could reach that, they get a
+# host name of their own.
+as_localhost=()
+read -r own_address _ < <(getent ahostsv4 "$(uname -n)") || true
+address=$own_address
+if [[ $address != 127.* ]]; then
+    address=127.0.0.1
+    as_localhost=(unshare --uts)
+    ((EUID == 0)) || as_localhost+=(--map-current-user --keep-caps)
+    as_localhost+=(sh -c 'hostname localhost && exec "$@"' sh)
+    "${as_localhost[@]}" true 2>/dev/null ||
+        die "Slurm would be reachable from other machines: give $(uname -n) the address 127.0.1.1 in /etc/hosts"
+fi
+for p in $(seq "$port" $((port + 5))); do
+    if listening "$p" || listening "$p" 127.0.0.1; then die "port $p is in use; set SLURM_UP_PORT"; fi
+done
 mkdir -p "$dir"/{run,log,state,spool,dev}
 cd "$dir"
 trap 'down; die "start failed; see $dir/log"' EXIT
@@ -107,21 +122,22 @@ start munge munged --foreground --force --key-file="$dir/munge.key" \
     --socket="$dir/run/munge.sock" --pid-file="$dir/run/munged.own" \
     --seed-file="$dir/run/munge.seed"
 
-# With plain files here, jobs run but CUDA_VISIBLE_DEVICES stays unset.
-ln -sf /dev/null dev/nvidia0
-ln -sf /dev/zero dev/nvidia1
-ln -sf /dev/full dev/nvidia2
-cat >gres.conf <<CONF
-NodeName=g1 Name=gpu Type=titanxp File=$dir/dev/nvidia[0-2] Cores=0-3
-NodeName=g2 Name=gpu Type=a100 File=$dir/dev/nvidia[0-1]
-CONF
+node_lines="NodeName=c1 NodeHostname=localhost NodeAddr=$address Port=$((port + 1))"
+for n in $(seq ${#gpu_nodes[@]}); do
+    IFS=: read -r type count feature <<<"${gpu_nodes[n - 1]}"
+    node_lines+=$'\n'"NodeName=g$n NodeHostname=localhost NodeAddr=$address Port=$((port + 1 + n))"
+    node_lines+=" Gres=gpu:$type:$count${feature:+ Features=$feature}"
+    # With plain files here, jobs run but CUDA_VISIBLE_DEVICES stays unset.
+    for i in $(seq 0 $((count - 1))); do ln -sf /dev/null "dev/nvidia$i"; done
+    echo "NodeName=g$n Name=gpu Type=$type File=$dir/dev/nvidia[0-$((count - 1))] Cores=0-3"
+done >gres.conf
 
 # slurmd loads a cgroup plugin even when none is used; v2 would need systemd, v1 touches nothing.
 echo CgroupPlugin=cgroup/v1 >cgroup.conf
 
 cat >slurm.conf <<CONF
 ClusterName=test
-SlurmctldHost=localhost(127.0.0.1)
+SlurmctldHost=localhost($address)
 SlurmctldPort=$port
 SlurmUser=$user
 SlurmdUser=$user
@@ -153,11 +169,9 @@ ReturnToService=2
 SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1,bf_interval=1
 KillWait=2
 NodeName=DEFAULT Sockets=2 CoresPerSocket=2 ThreadsPerCore=1 RealMemory=16000
-NodeName=c1 NodeHostname=localhost NodeAddr=127.0.0.1 Port=$((port + 1))
-NodeName=g1 NodeHostname=localhost NodeAddr=127.0.0.1 Port=$((port + 2)) Gres=gpu:titanxp:3 Features=pascal
-NodeName=g2 NodeHostname=localhost NodeAddr=127.0.0.1 Port=$((port + 3)) Gres=gpu:a100:2 Features=ampere
+$node_lines
 PartitionName=cpu Nodes=c1 Default=YES MaxTime=30 DefaultTime=5
-PartitionName=gpu Nodes=g[1-2] MaxTime=60 DefaultTime=10
+PartitionName=gpu Nodes=g[1-${#gpu_nodes[@]}] MaxTime=60 DefaultTime=10
 ${SLURM_UP_EXTRA:-}
 CONF
 wait_for 5 munge -n -S run/munge.sock
@@ -192,7 +206,7 @@ StoragePass=$(<db.pass)
 CONF
     cat >>slurm.conf <<CONF
 AccountingStorageType=accounting_storage/slurmdbd
-AccountingStorageHost=127.0.0.1
+AccountingStorageHost=$address
 AccountingStoragePort=$((port + 4))
 AccountingStoragePass=$dir/run/munge.sock
 AccountingStorageTRES=gres/gpu
@@ -201,6 +215,17 @@ CONF
     wait_for 20 mariadb-admin --no-defaults --socket=run/db.sock ping
     start slurmdbd slurmdbd -D
     wait_for 20 listening $((port + 4))
+fi
+
+# A node answers srun at 127.0.0.1. Where the host name has another address, srun must not confine
+# itself to that, so users and their jobs read a file without the setting.
+users_conf=$SLURM_CONF
+if [[ $own_address != 127.0.0.1 ]]; then
+    users_conf=$dir/users.conf
+    printf '#!/bin/sh\necho export SLURM_CONF=%s\n' "$users_conf" >task-prolog
+    chmod +x task-prolog
+    echo "TaskProlog=$dir/task-prolog" >>slurm.conf
+    sed 's/,NoInAddrAny$//' slurm.conf >"$users_conf"
 fi
 
 start slurmctld slurmctld -D
@@ -212,4 +237,4 @@ done
 wait_for 15 all_idle
 
 trap - EXIT
-echo "export SLURM_CONF=$SLURM_CONF"
+echo "export SLURM_CONF=$users_conf"
