@@ -6,7 +6,8 @@ namespace gpujob::sched {
 
 struct Directive {
   Topic topic;
-  Strings words;  // as on the command line of sbatch or qsub
+  Strings words;           // as on the command line of sbatch or qsub
+  std::string as_written;  // of one that the site file or the user gave
 };
 
 // "#SBATCH", "#PBS", or empty for a site with no scheduler.

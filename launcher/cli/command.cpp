@@ -1,0 +1,37 @@
+#include "cli/command.hpp"
+
+#include <fmt/core.h>
+
+#include "util/error.hpp"
+
+namespace gpujob::cli {
+
+bool Arguments::has(std::string_view option) const { return options.contains(option); }
+
+Strings Arguments::all(std::string_view option) const {
+  const auto found = options.find(option);
+  return found == options.end() ? Strings{} : found->second;
+}
+
+std::string Arguments::text(std::string_view option, std::string_view fallback) const {
+  const Strings values = all(option);
+  return values.empty() ? std::string(fallback) : values.back();
+}
+
+std::optional<int> Arguments::count(std::string_view option, int least) const {
+  constexpr int kMost = 40'000;  // so that a product of two counts fits an int
+  if (!has(option)) return std::nullopt;
+  const auto value = parse_integer(trim(text(option)));
+  if (!value || *value < least || *value > kMost) {
+    throw Error(fmt::format("--{} cannot be \"{}\"", option, text(option)),
+                fmt::format("give a whole number from {} to {}", least, kMost));
+  }
+  return static_cast<int>(*value);
+}
+
+std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+}  // namespace gpujob::cli

@@ -1,0 +1,52 @@
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "cli/site_lookup.hpp"
+
+namespace gpujob::cli {
+namespace {
+
+std::string gpu_list(const Site& site) {
+  std::vector<GpuModel> gpus;
+  for (const Queue& queue : site.queues) {
+    for (const NodeType& type : queue.node_types) {
+      if (type.gpu) gpus.push_back(*type.gpu);
+    }
+  }
+  return gpus.empty() ? "-" : join(gpu_families(gpus), ", ");
+}
+
+Strings row_for(const std::string& name) {
+  try {
+    const Site site = load_site(name);
+    std::string remark = site.title;
+    if (site.from_documents) remark += " *";
+    if (!site.retired.empty()) remark += " (retired)";
+    return {printable(name), std::string(to_string(site.scheduler)), printable(gpu_list(site)),
+            printable(remark)};
+  } catch (const Error&) {
+    return {printable(name), "?", "?",
+            "has errors: see `gpujob sites check " + printable(name) + "`"};
+  }
+}
+
+ExitCode list_sites(const Arguments& /*arguments*/) {
+  std::vector<Strings> rows{{"SITE", "SCHEDULER", "GPUS", "CLUSTER"}};
+  for (const std::string& name : site_names()) rows.push_back(row_for(name));
+  print(align_columns(rows) + "\n* from public documents only; not tried on the cluster\n");
+  return ExitCode::ok;
+}
+
+}  // namespace
+
+Command sites_command() {
+  return {.name = "sites",
+          .group = CommandGroup::sites,
+          .summary = "list the known sites",
+          .example = "gpujob sites",
+          .details =
+              "Sites are looked up in $GPUJOB_SITES, then in ~/.config/gpujob/sites, then "
+              "among those built in. See also `sites show`, `sites check` and `sites discover`.",
+          .run = list_sites};
+}
+
+}  // namespace gpujob::cli

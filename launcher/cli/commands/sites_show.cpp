@@ -1,0 +1,135 @@
+#include <fmt/core.h>
+
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "cli/site_lookup.hpp"
+#include "plan/resolve.hpp"
+#include "util/quantity.hpp"
+
+namespace gpujob::cli {
+namespace {
+
+class Facts {
+ public:
+  // Leaves out a fact with no value.
+  void add(std::string label, const std::string& value) {
+    if (!value.empty()) rows_.push_back({std::move(label), value});
+  }
+  std::string text() const { return align_columns(rows_, "  "); }
+
+ private:
+  std::vector<Strings> rows_;
+};
+
+std::string route(const Site& site) {
+  if (!site.login) return site.scheduler == Scheduler::local ? "" : "the scheduler on this machine";
+  const Login& login = *site.login;
+  if (login.host.empty()) return "unknown: set login.host, or run gpujob on the cluster";
+  Strings hops = login.jump;
+  hops.push_back(login.user.empty() ? login.host : login.user + "@" + login.host);
+  return join(hops, " -> ");
+}
+
+std::string site_facts(const Site& site) {
+  Facts facts;
+  facts.add("scheduler", std::string(display_name(site.scheduler)));
+  facts.add("retired", site.retired);
+  facts.add("as of", site.as_of);
+  facts.add("basis", site.from_documents ? "public documents only; not tried on the cluster" : "");
+  facts.add("unconfirmed", join(site.unconfirmed, ", "));
+  facts.add("login", route(site));
+  facts.add("account",
+            site.account.empty() && site.account_rule.required ? "required" : site.account);
+  facts.add("work folder", site.workdir);
+  facts.add("newest CUDA", site.max_cuda ? site.max_cuda->text : "");
+  facts.add("directives", join(site.directives, "; "));
+  facts.add("setup", join(site.setup, "; "));
+  facts.add("file", join(site.files, ", which extends "));
+  for (const std::string& source : site.sources) facts.add("source", source);
+  return facts.text();
+}
+
+std::string describe(const NodeType& type) {
+  Strings parts{describe_gpus({type})};
+  if (type.gpu) parts.back() += fmt::format(" (sm_{})", type.gpu->sm);
+  parts.push_back(type.cores_per_node ? counted(*type.cores_per_node, "core") : "cores unknown");
+  if (type.memory_mib) parts.push_back(format_size(*type.memory_mib));
+  if (type.gpus_per_node != 0)
+    parts.push_back("driver " + (type.driver ? type.driver->text : "unknown"));
+  if (!type.gpu_type.empty()) parts.push_back("type " + type.gpu_type);
+  if (!type.compute_mode.empty()) parts.push_back(type.compute_mode + " mode");
+  return (type.count ? fmt::format("{} with ", *type.count) : "") + join(parts, ", ");
+}
+
+std::string limits(const Queue& queue) {
+  Strings parts{!queue.max_seconds                 ? "time limit unknown"
+                : *queue.max_seconds == kUnlimited ? "no time limit"
+                                                   : describe_time(*queue.max_seconds)};
+  if (queue.min_nodes) parts.push_back("at least " + counted(*queue.min_nodes, "node"));
+  if (queue.max_nodes) parts.push_back("at most " + counted(*queue.max_nodes, "node"));
+  if (queue.max_gpus) parts.push_back("at most " + counted(*queue.max_gpus, "GPU"));
+  if (queue.cores_per_gpu) parts.push_back(counted(*queue.cores_per_gpu, "core") + " per GPU");
+  if (queue.whole_nodes) parts.emplace_back("whole nodes");
+  if (queue.use == QueueUse::batch) parts.emplace_back("batch jobs only");
+  if (queue.use == QueueUse::interactive) parts.emplace_back("interactive jobs only");
+  return join(parts, ", ");
+}
+
+std::string describe(const Toolchain& toolchain) {
+  const Strings& from = toolchain.modules.empty() ? toolchain.directives : toolchain.modules;
+  return fmt::format("{}{}{}{}", toolchain.cuda ? toolchain.cuda->text : "version unknown",
+                     from.empty() ? "" : " from ", join(from, " "),
+                     toolchain.unconfirmed ? " (unconfirmed)" : "");
+}
+
+std::string default_flags(const Site& site, const Queue& queue) {
+  try {
+    const Request request{
+        .mode = JobMode::build_only, .queue = queue.name, .nodes = queue.min_nodes};
+    const Build build = plan::resolve(site, request, catalogue()).build;
+    const auto& cuda = build.toolchain.cuda;
+    return join(build.nvcc_flags, " ") + (cuda ? " with CUDA " + cuda->text : "");
+  } catch (const Error& error) {
+    return fmt::format("none: {}", error.what());
+  }
+}
+
+std::string queue_facts(const Site& site, const Queue& queue) {
+  Facts facts;
+  for (const NodeType& type : queue.node_types) facts.add("nodes", describe(type));
+  facts.add("limits", limits(queue));
+  for (const Toolchain& toolchain : queue.toolchains) facts.add("CUDA", describe(toolchain));
+  facts.add("nvcc flags", default_flags(site, queue));
+  facts.add("unconfirmed", join(queue.unconfirmed, ", "));
+  return facts.text();
+}
+
+ExitCode show_site(const Arguments& arguments) {
+  const std::string name = arguments.operands.empty() ? default_site() : arguments.operands.front();
+  if (arguments.has("yaml")) {
+    print(site_file(name).text);
+    return ExitCode::ok;
+  }
+  const Site site = load_site(name);
+  std::string text = fmt::format("{}{}{}\n{}", site.name, site.title.empty() ? "" : ": ",
+                                 site.title, site_facts(site));
+  for (const Queue& queue : site.queues) {
+    text += fmt::format("\nqueue {}\n{}", queue.name, queue_facts(site, queue));
+  }
+  print(printable(text));
+  return ExitCode::ok;
+}
+
+}  // namespace
+
+Command sites_show_command() {
+  return {.name = "sites show",
+          .group = CommandGroup::sites,
+          .summary = "show a site's queues, limits and toolkits",
+          .example = "gpujob sites show psmn",
+          .operands = {"[SITE]", 0, 1, Completion::site},
+          .options = {{"yaml", "", "print the site's file instead"}},
+          .run = show_site};
+}
+
+}  // namespace gpujob::cli

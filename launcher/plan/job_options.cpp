@@ -1,0 +1,220 @@
+#include <fmt/core.h>
+
+#include "plan/draft.hpp"
+#include "util/hostlist.hpp"
+
+// A directive is not shell and has no quoting that all schedulers share, so each value is held to
+// the characters that it can need.
+namespace gpujob::plan {
+namespace {
+
+constexpr std::string_view kLettersAndDigits =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
+
+bool check_characters(Draft& draft, std::string_view option, const std::string& value,
+                      std::string_view signs) {
+  // Leaves room for a run's token within the shortest limit, PBS Pro's 230.
+  constexpr std::size_t kLongestName = 200;
+  if (option == "name" && value.size() > kLongestName) {
+    draft.refuse(Topic::name, "--name is too long", "use at most 200 characters");
+    return false;
+  }
+  const std::string allowed = std::string(kLettersAndDigits).append(signs);
+  if (value.find_first_not_of(allowed) == std::string::npos && !value.starts_with('-')) return true;
+  draft.refuse(Topic::placement,
+               fmt::format("--{} cannot be \"{}\"", option, replace_all(value, "\n", "\\n")),
+               fmt::format("use only letters, digits and {}, with no dash at the start", signs));
+  return false;
+}
+
+void refuse_if_given(Draft& draft, std::string_view option, const std::string& value,
+                     std::string_view fix) {
+  if (value.empty()) return;
+  draft.refuse(Topic::placement,
+               fmt::format("{} has {}, so there is no --{}", draft.site.name,
+                           display_name(draft.site.scheduler), option),
+               std::string(fix));
+}
+
+struct IndexRange {
+  std::int64_t first = 0;
+  std::int64_t last = 0;
+  std::int64_t step = 1;
+};
+
+std::optional<IndexRange> parse_range(const std::string& text) {
+  constexpr std::int64_t kLargestIndex = 4'000'000;  // Slurm's own ceiling
+  const Strings stepped = split(text, ':');
+  const Strings ends = split(stepped.front(), '-');
+  const auto first = parse_integer(ends.front());
+  const auto last = parse_integer(ends.back());
+  const auto step = stepped.size() == 2 ? parse_integer(stepped.back()) : 1;
+  if (stepped.size() > ends.size() || ends.size() > 2 || !first || !last || !step ||
+      *last < *first || *last > kLargestIndex || *step < 1 || *step > kLargestIndex) {
+    return std::nullopt;
+  }
+  return IndexRange{*first, *last, *step};
+}
+
+// Torque has lists and no steps; PBS Pro has steps and no lists.
+void translate_array(Draft& draft, std::string& array) {
+  const Strings parts = split(array, '%');
+  const Strings ranges = split(parts.front(), ',');
+  Strings listed;
+  bool valid = parts.size() == 1 || (parts.size() == 2 && parse_integer(parts.back()) > 0);
+  for (const std::string& text : ranges) {
+    const auto range = parse_range(text);
+    valid = valid && range;
+    if (!valid) break;
+    if (draft.site.scheduler == Scheduler::pbspro &&
+        (ranges.size() > 1 || range->first == range->last)) {
+      return draft.refuse(Topic::array, "a PBS Pro array is one range of at least two indices",
+                          "use one range, such as --array 0-9 or --array 0-9:2");
+    }
+    if (range->step == 1 || draft.site.scheduler != Scheduler::torque) {
+      listed.push_back(text.ends_with(":1") ? text.substr(0, text.size() - 2) : text);
+      continue;
+    }
+    for (auto index = range->first; index <= range->last; index += range->step) {
+      listed.push_back(std::to_string(index));
+    }
+  }
+  if (!valid) {
+    return draft.refuse(Topic::array, fmt::format("--array cannot be \"{}\"", array),
+                        "write it as Slurm does: 0-9, 1,3,5, 0-9:2 or 0-9%2");
+  }
+  array = join(listed, ",") + (parts.size() == 2 ? "%" + parts.back() : "");
+}
+
+void translate_nodelist(Draft& draft, std::string& nodelist) {
+  const auto hosts = expand_hostlist(nodelist);
+  const int nodes = draft.plan.resources.nodes;
+  if (!hosts || hosts->empty()) {
+    return draft.refuse(Topic::placement, fmt::format("--nodelist cannot be \"{}\"", nodelist),
+                        "write it as g1,g2 or g[1-2]");
+  }
+  const bool slurm = draft.site.scheduler == Scheduler::slurm;
+  const int named = static_cast<int>(hosts->size());
+  if (slurm ? named > nodes : named != nodes) {
+    draft.refuse(
+        Topic::placement,
+        fmt::format("--nodelist names {}, and --nodes is {}", counted(named, "node"), nodes),
+        "leave out --nodes: the job gets every node that is named");
+  }
+  if (!slurm) nodelist = join(*hosts, ",");
+}
+
+void hold_to_scheduler(Draft& draft, const JobOptions& options) {
+  const Scheduler scheduler = draft.site.scheduler;
+  constexpr std::string_view kLeaveOut = "leave it out";
+  if (scheduler == Scheduler::slurm) {
+    if (!options.qos.empty() && draft.plan.queue.selected_by == QueueSelector::qos) {
+      draft.refuse(Topic::queue, fmt::format("on {} the queue is the QOS", draft.site.name),
+                   "use --queue " + options.qos);
+    }
+    return;
+  }
+  refuse_if_given(draft, "exclude", options.exclude, "name the nodes you want with --nodelist");
+  if (scheduler == Scheduler::torque) {
+    refuse_if_given(draft, "qos", options.qos, "with Moab, use --directive='-l qos=NAME'");
+    refuse_if_given(draft, "reservation", options.reservation,
+                    "with Moab, use --directive='-l advres=NAME'");
+    check_characters(draft, "constraint", options.constraint, "_-.&");
+    return;
+  }
+  refuse_if_given(draft, "qos", options.qos, kLeaveOut);
+  if (!contains(options.constraint, "=") || scheduler == Scheduler::local) {
+    refuse_if_given(
+        draft, "constraint", options.constraint,
+        scheduler == Scheduler::local ? kLeaveOut : "name a resource: --constraint KEY=VALUE");
+  }
+  if (scheduler != Scheduler::local) return;
+  refuse_if_given(draft, "reservation", options.reservation, kLeaveOut);
+  refuse_if_given(draft, "nodelist", options.nodelist, kLeaveOut);
+  refuse_if_given(draft, "array", options.array, "use a site with a scheduler");
+  refuse_if_given(draft, "directive", join(options.directives, " "), kLeaveOut);
+}
+
+void settle_directive(Draft& draft, std::string& directive) {
+  for (const std::string_view prefix : {"#SBATCH ", "#PBS "}) {
+    if (directive.starts_with(prefix)) directive.erase(0, prefix.size());
+  }
+  directive = std::string(trim(directive));
+  if (!directive.starts_with('-') || contains(directive, "\n") || directive.ends_with('\\') ||
+      printable(directive) != directive) {
+    return draft.refuse(
+        Topic::user_directive,
+        fmt::format("--directive cannot be \"{}\"", replace_all(directive, "\n", "\\n")),
+        "give one option on one line, such as --directive=--mail-type=END");
+  }
+  const std::string option = directive.substr(0, directive.find_first_of("= "));
+  if (has(draft.site.forbidden_directives, option)) {
+    draft.refuse(Topic::user_directive,
+                 fmt::format("{} rejects a job that has {}", draft.site.name, option),
+                 "leave it out");
+  }
+}
+
+void settle_account(Draft& draft) {
+  const Site& site = draft.site;
+  Plan& plan = draft.plan;
+  std::string& account = plan.options.account;
+  plan.reasons[Topic::account] = account.empty() ? "from the site file" : "as you asked";
+  if (account.empty()) account = site.account;
+  for (const Strings* list : {&site.directives, &plan.queue.directives}) {
+    plan.site_directives.insert(plan.site_directives.end(), list->begin(), list->end());
+  }
+  const Strings& own = plan.build.toolchain.directives;
+  plan.site_directives.insert(plan.site_directives.end(), own.begin(), own.end());
+  plan.reasons[Topic::site_directive] = site.name + " asks for it";
+
+  const bool needed =
+      site.account_rule.required || contains(join(plan.site_directives, " "), "{account}");
+  if (account.empty() && needed && plan.mode != JobMode::build_only) {
+    draft.refuse(Topic::account, site.name + " needs an account for every job",
+                 fmt::format("use --account NAME, or put \"extends: {0}\" and \"account: NAME\" in "
+                             "~/.config/gpujob/sites/{0}.yaml",
+                             site.name));
+  } else if (!account.empty() && !account.ends_with(site.account_rule.suffix)) {
+    plan.notes.push_back(fmt::format("GPU accounts on {} usually end in {}, and {} does not",
+                                     site.name, site.account_rule.suffix, account));
+  }
+  for (std::string& directive : plan.site_directives) {
+    directive = replace_all(directive, "{account}", account);
+  }
+}
+
+}  // namespace
+
+void settle_options(Draft& draft) {
+  JobOptions& options = draft.plan.options;
+  const std::string node_constraint = options.constraint;
+  options = draft.request.options;
+  check_characters(draft, "name", options.name, "_-+.");
+  check_characters(draft, "account", options.account, "_-+.@/:");
+  check_characters(draft, "qos", options.qos, "_-+.");
+  check_characters(draft, "reservation", options.reservation, "_-+.,");
+  check_characters(draft, "exclude", options.exclude, "_-.,[]");
+  if (check_characters(draft, "constraint", options.constraint, "_-+.,:=&|*[]()")) {
+    hold_to_scheduler(draft, options);
+  }
+  if (check_characters(draft, "nodelist", options.nodelist, "_-.,[]") &&
+      !options.nodelist.empty()) {
+    translate_nodelist(draft, options.nodelist);
+  }
+  if (!options.array.empty()) translate_array(draft, options.array);
+  if (!options.array.empty() && draft.plan.mode == JobMode::interactive) {
+    draft.refuse(Topic::array, "an interactive job cannot be an array", "leave out --array");
+  }
+  for (std::string& directive : options.directives) settle_directive(draft, directive);
+  if (!node_constraint.empty() && node_constraint != options.constraint) {
+    const bool alternatives = contains(options.constraint, "|");
+    options.constraint = options.constraint.empty()
+                             ? node_constraint
+                             : fmt::format("{}&{}{}{}", node_constraint, alternatives ? "(" : "",
+                                           options.constraint, alternatives ? ")" : "");
+  }
+  settle_account(draft);
+}
+
+}  // namespace gpujob::plan

@@ -1,0 +1,174 @@
+#include "plan/resolve.hpp"
+
+#include <fmt/core.h>
+
+#include "plan/draft.hpp"
+
+namespace gpujob::plan {
+namespace {
+
+// A queue, and those of its nodes that have the GPU that was asked for.
+struct Choice {
+  const Queue* queue = nullptr;
+  std::vector<NodeType> node_types;
+};
+
+bool is_wanted(const NodeType& type, const std::string& name,
+               const std::optional<GpuModel>& wanted) {
+  if (!type.gpu_type.empty() && equal_ignoring_case(type.gpu_type, name)) return true;
+  if (!type.gpu || !wanted || type.gpu->family != wanted->family) return false;
+  // A bare family, on either side, stands for all its members.
+  return gpu_key(name) == gpu_key(wanted->family) || type.gpu->name == type.gpu->family ||
+         type.gpu->name == wanted->name;
+}
+
+std::vector<const Queue*> named_queues(const Site& site, const std::string& name) {
+  if (const Queue* exact = find_queue(site, name)) return {exact};
+  std::vector<const Queue*> queues;
+  for (const Queue& queue : site.queues) {
+    if (name.empty() || equal_ignoring_case(queue.name, name)) queues.push_back(&queue);
+  }
+  if (queues.empty()) {
+    throw Error(fmt::format("{} has no queue named \"{}\"", site.name, name),
+                suggest(name, queue_names(site)));
+  }
+  return queues;
+}
+
+[[noreturn]] void refuse_gpu(const Site& site, const Request& request,
+                             const std::vector<GpuModel>& known) {
+  Strings here;
+  Strings queues_with_it;
+  const auto wanted = find_gpu(known, request.gpu);
+  for (const Queue& queue : site.queues) {
+    for (const NodeType& type : queue.node_types) {
+      if (type.gpu && !has(here, type.gpu->family)) here.push_back(type.gpu->family);
+      if (is_wanted(type, request.gpu, wanted)) queues_with_it.push_back(queue.name);
+    }
+  }
+  if (!queues_with_it.empty()) {
+    throw Error(fmt::format("{}'s {} queue has no {}", site.name, request.queue, request.gpu),
+                "leave out --queue, or use --queue " + queues_with_it.front());
+  }
+  const std::string offer =
+      here.empty() ? "leave out --gpu" : site.name + " has " + list_of(here, "and");
+  if (wanted) throw Error(fmt::format("{} has no {}", site.name, wanted->name), offer);
+  for (const Strings& names : {here, gpu_families(known)}) {
+    Strings keys;
+    for (const std::string& name : names) keys.push_back(gpu_key(name));
+    if (const auto match = closest_match(gpu_key(request.gpu), keys)) {
+      const auto position = std::find(keys.begin(), keys.end(), *match) - keys.begin();
+      throw Error(fmt::format("unknown GPU \"{}\"", request.gpu),
+                  fmt::format("did you mean {}? ({})", *(names.begin() + position), offer));
+    }
+  }
+  throw Error(fmt::format("unknown GPU \"{}\"", request.gpu), offer);
+}
+
+std::vector<Choice> queues_with_gpu(const Site& site, const Request& request,
+                                    const std::vector<GpuModel>& known) {
+  const auto wanted = find_gpu(known, request.gpu);
+  std::vector<Choice> choices;
+  for (const Queue* queue : named_queues(site, request.queue)) {
+    Choice choice{queue, queue->node_types};
+    std::erase_if(choice.node_types, [&](const NodeType& type) {
+      return !request.gpu.empty() && !is_wanted(type, request.gpu, wanted);
+    });
+    if (!choice.node_types.empty()) choices.push_back(std::move(choice));
+  }
+  return choices;
+}
+
+void keep_usable(std::vector<Choice>& choices, const Site& site, JobMode mode) {
+  if (mode == JobMode::build_only) return;
+  const bool batch = mode == JobMode::batch;
+  const QueueUse barred = batch ? QueueUse::interactive : QueueUse::batch;
+  const std::string first = choices.front().queue->name;
+  std::erase_if(choices, [&](const Choice& choice) { return choice.queue->use == barred; });
+  // A queue that is set aside for interactive jobs starts them soonest.
+  std::stable_partition(choices.begin(), choices.end(), [](const Choice& choice) {
+    return choice.queue->use == QueueUse::interactive;
+  });
+  if (!choices.empty()) return;
+  Strings others;
+  for (const Queue& queue : site.queues) {
+    if (queue.use != barred) others.push_back(queue.name);
+  }
+  const std::string command = batch ? "start an interactive job with `gpujob shell`"
+                                    : "write a batch job with `gpujob script`";
+  throw Error(fmt::format("{}'s {} queue takes only {} jobs", site.name, first,
+                          batch ? "interactive" : "batch"),
+              others.empty() ? command : "use --queue " + list_of(others) + ", or " + command);
+}
+
+void add_site_notes(Draft& draft) {
+  const Site& site = draft.site;
+  Strings& notes = draft.plan.notes;
+  if (draft.plan.mode == JobMode::build_only) return;
+  Strings keys = site.unconfirmed;
+  keys.insert(keys.end(), draft.plan.queue.unconfirmed.begin(), draft.plan.queue.unconfirmed.end());
+  if (!keys.empty()) {
+    notes.push_back(fmt::format("unconfirmed for {}: {}", draft.where(), list_of(keys, "and")));
+  }
+  if (!site.retired.empty())
+    notes.push_back(fmt::format("{} is retired ({})", site.name, site.retired));
+}
+
+Draft draft_for(const Site& site, const Request& request, const Catalogue& catalogue,
+                const Choice& choice) {
+  Draft draft{site, request, catalogue, Plan{.mode = request.mode, .queue = *choice.queue}};
+  draft.plan.reasons[Topic::queue] =
+      !request.queue.empty() ? "as you asked"
+                             : fmt::format("the first queue of {} that fits the request; it has {}",
+                                           site.name, describe_gpus(choice.queue->node_types));
+  choose_resources(draft, choice.node_types);
+  choose_build(draft);
+  settle_options(draft);
+  add_site_notes(draft);
+  return draft;
+}
+
+Plan first_that_fits(const Site& site, const Request& request, const Catalogue& catalogue,
+                     const std::vector<Choice>& choices) {
+  std::vector<Problem> fewest;
+  std::set<Topic> refused;
+  for (const Choice& choice : choices) {
+    Draft draft = draft_for(site, request, catalogue, choice);
+    // A queue whose limit is unknown is no answer to one whose limit is too low.
+    const bool only_by_ignorance =
+        std::any_of(draft.unchecked.begin(), draft.unchecked.end(),
+                    [&](Topic topic) { return refused.contains(topic); });
+    if (only_by_ignorance) continue;
+    if (draft.problems.empty()) return std::move(draft.plan);
+    if (fewest.empty() || draft.problems.size() < fewest.size()) fewest = draft.problems;
+    refused.merge(draft.refused);
+  }
+  throw Error(std::move(fewest));
+}
+
+}  // namespace
+
+Plan resolve(const Site& site, const Request& request, const Catalogue& catalogue) {
+  std::vector<GpuModel> known = site.own_gpus;
+  known.insert(known.end(), catalogue.gpus.begin(), catalogue.gpus.end());
+  std::vector<Choice> choices = queues_with_gpu(site, request, known);
+  if (choices.empty()) {
+    // On the user's own machine, the user knows the card.
+    Site told = site;
+    auto& gpu = told.queues.front().node_types.front().gpu;
+    if (site.scheduler != Scheduler::local || gpu) refuse_gpu(site, request, known);
+    gpu = find_gpu(known, request.gpu);
+    if (!gpu) refuse_gpu(site, request, known);
+    return resolve(told, request, catalogue);
+  }
+  keep_usable(choices, site, request.mode);
+  if (request.gpus != 0) {
+    std::stable_partition(choices.begin(), choices.end(), [](const Choice& choice) {
+      return std::any_of(choice.node_types.begin(), choice.node_types.end(),
+                         [](const NodeType& type) { return type.gpus_per_node != 0; });
+    });
+  }
+  return first_that_fits(site, request, catalogue, choices);
+}
+
+}  // namespace gpujob::plan

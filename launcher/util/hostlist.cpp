@@ -1,0 +1,65 @@
+#include "util/hostlist.hpp"
+
+#include <fmt/core.h>
+
+namespace gpujob {
+namespace {
+
+constexpr std::size_t kLongestName = 255;
+
+// "01-03,7"
+std::optional<Strings> expand_ranges(std::string_view ranges) {
+  constexpr std::size_t kMostDigits = 12;
+  Strings numbers;
+  for (const std::string& range : split(ranges, ',')) {
+    const Strings ends = split(range, '-');
+    const auto first = parse_integer(ends.front());
+    const auto last = parse_integer(ends.back());
+    if (ends.size() > 2 || range.size() > 2 * kMostDigits || !first || !last || *last < *first ||
+        static_cast<std::size_t>(*last - *first) + numbers.size() >= kMaxHosts) {
+      return std::nullopt;
+    }
+    for (std::int64_t step = 0; step <= *last - *first; ++step) {
+      numbers.push_back(fmt::format("{:0{}}", *first + step, ends.front().size()));
+    }
+  }
+  return numbers;
+}
+
+// Takes one entry, up to a comma outside brackets, from the front of the list.
+std::optional<Strings> take_entry(std::string_view& list) {
+  Strings names{""};
+  while (!list.empty() && list.front() != ',') {
+    const bool bracket = list.front() == '[';
+    const auto end = bracket ? list.find(']') : list.find_first_of("[],");
+    if (end == 0 || (bracket && end == std::string_view::npos)) return std::nullopt;
+    const auto endings = bracket ? expand_ranges(list.substr(1, end - 1))
+                                 : Strings{std::string(list.substr(0, end))};
+    if (!endings || names.size() * endings->size() > kMaxHosts ||
+        names.back().size() + endings->back().size() > kLongestName) {
+      return std::nullopt;
+    }
+    Strings longer;
+    for (const std::string& name : names) {
+      for (const std::string& ending : *endings) longer.push_back(name + ending);
+    }
+    names = std::move(longer);
+    list.remove_prefix(bracket ? end + 1 : std::min(end, list.size()));
+  }
+  return names;
+}
+
+}  // namespace
+
+std::optional<Strings> expand_hostlist(std::string_view list) {
+  Strings hosts;
+  while (!list.empty()) {
+    const auto names = take_entry(list);
+    if (!names || hosts.size() + names->size() > kMaxHosts) return std::nullopt;
+    if (!names->front().empty()) hosts.insert(hosts.end(), names->begin(), names->end());
+    if (!list.empty()) list.remove_prefix(1);
+  }
+  return hosts;
+}
+
+}  // namespace gpujob

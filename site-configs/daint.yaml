@@ -1,0 +1,40 @@
+format: 1
+name: daint
+title: Daint on Alps, CSCS
+scheduler: slurm
+as_of: 2026-08
+from_documents: true
+sources: ["https://github.com/eth-cscs/cscs-docs"]
+
+login:
+  host: daint.alps.cscs.ch
+  jump: [ela.cscs.ch]
+  inside: ["daint-ln*"]
+
+gpu_request: gpus-per-task
+host_cpu: aarch64
+
+# The driver is not published.
+toolchains:
+  - {cuda: "12.9.0", directives: ["--uenv=prgenv-gnu/25.6:v2", --view=default]}
+mpi: {launcher: srun}
+
+queues:
+  - &nodes
+    name: normal
+    max_time: 24h
+    whole_nodes: true
+    gpu: GH200
+    gpus_per_node: 4
+    cores_per_node: 288
+    node_count: 1022
+    compute_mode: default
+  - {<<: *nodes, name: debug, max_time: 30m, max_nodes: 2}
+
+notes:
+  access:
+    - Name your project with `--account`. The documents do not say whether it may be left out.
+  modules:
+    - Software comes as images (uenv), not modules. Release 26.3 of `prgenv-gnu` has CUDA 13.1.1.
+  batch:
+    - Without `--gpus-per-task`, `CUDA_VISIBLE_DEVICES` is unset and every rank takes GPU 0.

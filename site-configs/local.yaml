@@ -1,0 +1,4 @@
+format: 1
+name: local
+title: This machine, with no scheduler
+scheduler: local

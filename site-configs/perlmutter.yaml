@@ -1,0 +1,53 @@
+format: 1
+name: perlmutter
+title: Perlmutter, NERSC
+scheduler: slurm
+as_of: "2026"
+from_documents: true
+sources:
+  - https://docs.nersc.gov/jobs/policy/
+  - https://docs.nersc.gov/performance/readiness/
+  - Users' published scripts, for the limits and the GPU request
+
+# These sources name no login host: from outside, set login.host in a file that extends this one.
+login:
+  inside: ["*perlmutter*"]
+
+account_rule: {suffix: _g}
+gpu_request: gpus-per-task
+required_directives: [--constraint]
+interactive_command: salloc
+
+# The toolkit's version and the driver are not known.
+toolchains:
+  - {modules: [PrgEnv-gnu, cudatoolkit]}
+mpi: {launcher: srun}
+
+queues:
+  - &shared
+    name: shared
+    selected_by: qos
+    use: batch
+    max_time: 48h
+    max_nodes: 1
+    max_gpus: 2
+    cores_per_gpu: 32
+    cores_per_gpu_fixed: true
+    gpus_per_node: 4
+    cores_per_node: 128 # 64 cores, two threads each
+    memory_per_node: 256G
+    gpu: A100
+    constraint: gpu
+    unconfirmed: [max_time, cores_per_gpu]
+  - &whole {<<: *shared, name: regular, whole_nodes: true, max_nodes: ~, max_gpus: ~, unconfirmed: [max_time]}
+  - {<<: *whole, name: debug, max_time: 30m}
+  - {<<: *whole, name: preempt}
+  - {<<: *shared, name: shared_interactive, use: interactive, max_time: 4h}
+  - {<<: *whole, name: interactive, use: interactive, max_time: 4h, max_nodes: 4}
+
+notes:
+  access:
+    - Without `--account`, your default project is charged.
+  batch:
+    - A queue is a QOS here, never a partition. `--constraint hbm80g` or `hbm40g` chooses the cards'
+      memory.
