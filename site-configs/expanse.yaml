@@ -16,8 +16,7 @@ account_rule: {required: true}
 gpu_request: gpus
 required_directives: [--mem]
 
-driver: "525.85.12" # the newer of two in the site's examples
-unconfirmed: [driver]
+driver: "510.39.01" # the older of two in the site's examples
 module_system: {purge: true}
 toolchains:
   - {cuda: "11.0.2", modules: [slurm, gpu/0.15.4, cuda/11.0.2]}
@@ -33,9 +32,10 @@ queues:
     cores_per_node: 40
     cores_per_gpu: 10
     memory_per_gpu: 96G # the share in the one-GPU examples
-  - {<<: *nodes, name: gpu, max_nodes: 4, max_gpus: 16, whole_nodes: true, unconfirmed: [memory_per_gpu]}
+  # A node's memory is not published, so four GPUs ask for a little less than four shares.
+  - {<<: *nodes, name: gpu, max_nodes: 4, max_gpus: ~, whole_nodes: true, memory_per_gpu: 90G}
   - {<<: *nodes, name: gpu-debug, max_nodes: ~, max_gpus: 2, max_time: 30m}
-  - {<<: *nodes, name: gpu-preempt, max_gpus: 4, max_time: 7 days}
+  - {<<: *nodes, name: gpu-preempt, max_gpus: ~, max_time: 7 days, memory_per_gpu: 90G}
 
 notes:
   hardware:

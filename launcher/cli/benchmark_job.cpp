@@ -110,7 +110,10 @@ Plan plan_benchmark(const Site& site, Request request, const BenchmarkChoice& ch
   request.defaults.seconds = (seconds + kMinute - 1) / kMinute * kMinute;
   // A long burn must not be cut to a queue's limit in silence.
   if (choice.burn_seconds && !request.seconds) request.seconds = request.defaults.seconds;
-  return make_plan(site, request);
+  Plan plan = make_plan(site, request);
+  // The benchmark finds an unknown card's architecture itself, with toolkits too old for this flag.
+  std::erase(plan.build.nvcc_flags, "-arch=native");
+  return plan;
 }
 
 script::Variables benchmark_variables(const Site& site, const Plan& plan,

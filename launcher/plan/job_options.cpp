@@ -161,11 +161,10 @@ void settle_account(Draft& draft) {
   std::string& account = plan.options.account;
   plan.reasons[Topic::account] = account.empty() ? "from the site file" : "as you asked";
   if (account.empty()) account = site.account;
-  for (const Strings* list : {&site.directives, &plan.queue.directives}) {
+  plan.site_directives = site.directives;
+  for (const Strings* list : {&plan.queue.directives, &plan.build.toolchain.directives}) {
     plan.site_directives.insert(plan.site_directives.end(), list->begin(), list->end());
   }
-  const Strings& own = plan.build.toolchain.directives;
-  plan.site_directives.insert(plan.site_directives.end(), own.begin(), own.end());
   plan.reasons[Topic::site_directive] = site.name + " asks for it";
 
   const bool needed =

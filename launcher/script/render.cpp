@@ -15,6 +15,24 @@ namespace mustache = kainjow::mustache;
 // The library recurses into sections and partials, so their number bounds its stack.
 constexpr int kMaxTags = 2000;
 
+// The library leaves a blank line for each section that is off, and drops blank lines next to one
+// that is on. So it is shown no line endings at all: this character stands in for them.
+constexpr char kLineEnd = '\0';
+
+// As Mustache specifies, a line with only a section, comment or part tag leaves no line behind.
+std::string hide_line_endings(std::string_view text) {
+  std::string result;
+  for (const std::string& line : split_lines(text)) {
+    const std::string_view tag = trim(line);
+    const bool alone = tag.starts_with("{{") && tag.find("}}") + 2 == tag.size() &&
+                       contains("#^/!>", tag.substr(2, 1));
+    // Spaces inside the tag keep each later byte at its offset, for error messages.
+    result += alone ? std::string(tag).insert(tag.size() - 2, line.size() - tag.size() + 1, ' ')
+                    : line + kLineEnd;
+  }
+  return result;
+}
+
 mustache::data to_data(const Value& value) {
   std::string text;
   if (const auto* flag = std::get_if<bool>(&value)) return {*flag};
@@ -43,12 +61,10 @@ class StrictContext : public mustache::context<std::string> {
   }
 
   const mustache::data* get_partial(const std::string& name) const override {
-    auto text = partials_ ? partials_(name) : std::nullopt;
+    const auto text = partials_ ? partials_(name) : std::nullopt;
     if (!text) fail(name, fmt::format("unknown template part \"{}\"", name), "check its name");
     count_tags(*text);
-    // The line of the tag supplies the last line ending.
-    if (text->ends_with('\n')) text->pop_back();
-    return &parts_.emplace(name, *text).first->second;
+    return &parts_.emplace(name, hide_line_endings(*text)).first->second;
   }
 
   void count_tags(std::string_view text) const {
@@ -84,10 +100,11 @@ class StrictContext : public mustache::context<std::string> {
 std::string render(const NamedText& source, const Variables& variables, const Partials& partials) {
   StrictContext context(source, variables, partials);
   context.count_tags(source.text);
-  mustache::mustache parsed(source.text);
+  mustache::mustache parsed(hide_line_endings(source.text));
   // Values are quoted before they get here, so that {{{name}}} is no way round it.
   parsed.set_custom_escape([](const std::string& text) { return text; });
   std::string text = parsed.is_valid() ? parsed.render(context) : "";
+  std::replace(text.begin(), text.end(), kLineEnd, '\n');
   if (parsed.is_valid()) return text;
 
   // The library's messages end in " at OFFSET".
