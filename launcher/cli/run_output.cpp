@@ -1,0 +1,40 @@
+#include "cli/run_output.hpp"
+
+#include "cli/console.hpp"
+#include "report/formats.hpp"
+#include "report/reader.hpp"
+
+namespace gpujob::cli {
+namespace {
+
+std::vector<report::Run> read_runs(const std::vector<RunWithResults>& stored) {
+  std::vector<report::Run> runs;
+  runs.reserve(stored.size());
+  for (const RunWithResults& run : stored) runs.push_back(report::read_run(run));
+  return runs;
+}
+
+ExitCode exit_code(const std::vector<report::Run>& runs) {
+  if (std::any_of(runs.begin(), runs.end(), report::went_wrong)) return ExitCode::failed;
+  const bool all_completed = std::all_of(runs.begin(), runs.end(), [](const report::Run& run) {
+    return run.summary.state == RunState::completed;
+  });
+  return all_completed ? ExitCode::ok : ExitCode::outcome_unknown;
+}
+
+}  // namespace
+
+ExitCode print_outcome(const std::vector<RunWithResults>& runs, bool json) {
+  const std::vector<report::Run> read = read_runs(runs);
+  const report::Survey survey = report::survey(read);
+  print(json ? report::json_report(survey)
+             : report::text_report(survey, report::Detail::brief, colour_of(Stream::out)));
+  return exit_code(read);
+}
+
+void print_runs_json(const std::vector<RunWithResults>& runs) {
+  const std::vector<report::Run> read = read_runs(runs);
+  print(report::json_report(report::survey(read)));
+}
+
+}  // namespace gpujob::cli

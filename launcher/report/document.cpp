@@ -1,0 +1,148 @@
+#include "report/document.hpp"
+
+#include <fmt/core.h>
+
+#include "report/wording.hpp"
+
+namespace gpujob::report {
+namespace {
+
+constexpr std::size_t kLineWidth = 100;
+
+std::string painted(const Cell& cell, Colour colour) {
+  const std::string text = one_line(cell.text);
+  return cell.tone && !text.empty() ? paint(text, *cell.tone, colour) : text;
+}
+
+std::vector<Cell> header_of(const Table& table) {
+  std::vector<Cell> header;
+  header.reserve(table.columns.size());
+  for (const Table::Column& column : table.columns) header.push_back({column.title, Tone::faint});
+  return header;
+}
+
+std::string text_table(const Table& table, Colour colour) {
+  if (table.rows.empty()) return "";
+  std::vector<Strings> rows;
+  std::vector<std::size_t> widths(table.columns.size());
+  const auto add = [&](const std::vector<Cell>& cells) {
+    Strings& row = rows.emplace_back();
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      row.push_back(painted(cells[i], colour));
+      widths[i] = std::max(widths[i], display_width(row[i]));
+    }
+  };
+  add(header_of(table));
+  for (const std::vector<Cell>& cells : table.rows) add(cells);
+  for (Strings& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      if (table.columns[i].align == Align::left) continue;
+      row[i].insert(0, widths[i] - display_width(row[i]), ' ');
+    }
+  }
+  return align_columns(rows, "  ");
+}
+
+// `opening` goes before the first line, and the others line up with its end.
+std::string paragraph(const std::string& opening, const Cell& cell, Colour colour) {
+  const std::size_t indent = display_width(opening);
+  std::string text;
+  for (const std::string& line : wrap(one_line(cell.text), kLineWidth - indent)) {
+    text += (text.empty() ? opening : std::string(indent, ' ')) +
+            painted({line, cell.tone}, colour) + '\n';
+  }
+  return text;
+}
+
+std::string text_items(const std::vector<Item>& items, Colour colour) {
+  std::size_t width = 0;
+  for (const Item& item : items) width = std::max(width, item.label.text.size());
+  std::string text;
+  for (const Item& item : items) {
+    const std::string gap(width - item.label.text.size() + 2, ' ');
+    text += paragraph("  " + painted(item.label, colour) + gap, {item.text}, colour);
+    for (const Cell& detail : item.details) {
+      text += paragraph(std::string(width + 4, ' ') + "- ", detail, colour);
+    }
+  }
+  return text;
+}
+
+std::string markdown_text(std::string_view plain) {
+  constexpr std::string_view kSpecial = "\\`*[]<>|&~$";
+  const std::string line = one_line(plain);
+  const auto in_word = [&](std::size_t i) {
+    return i < line.size() && std::isalnum(static_cast<unsigned char>(line[i])) != 0;
+  };
+  std::string text;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    // An underscore within a word, as in h2d_pinned, is no emphasis.
+    const bool emphasis = line[i] == '_' && !(i > 0 && in_word(i - 1) && in_word(i + 1));
+    const bool heading = i == 0 && line[i] == '#';
+    if (emphasis || heading || kSpecial.find(line[i]) != std::string_view::npos) text += '\\';
+    text += line[i];
+  }
+  return text;
+}
+
+std::string markdown_table(const Table& table) {
+  if (table.rows.empty()) return "";
+  const auto line = [](const std::vector<Cell>& cells) {
+    std::string text = "|";
+    for (const Cell& cell : cells) text += " " + markdown_text(cell.text) + " |";
+    return text + '\n';
+  };
+  std::string text = '\n' + line(header_of(table)) + '|';
+  for (const Table::Column& column : table.columns) {
+    text += column.align == Align::right ? " ---: |" : " --- |";
+  }
+  text += '\n';
+  for (const std::vector<Cell>& row : table.rows) text += line(row);
+  return text;
+}
+
+}  // namespace
+
+Table without_empty_columns(const Table& table) {
+  Table kept;
+  kept.rows.resize(table.rows.size());
+  for (std::size_t i = 0; i < table.columns.size(); ++i) {
+    const auto filled = [i](const std::vector<Cell>& row) { return !row[i].text.empty(); };
+    if (std::none_of(table.rows.begin(), table.rows.end(), filled)) continue;
+    kept.columns.push_back(table.columns[i]);
+    for (std::size_t row = 0; row < table.rows.size(); ++row) {
+      kept.rows[row].push_back(table.rows[row][i]);
+    }
+  }
+  return kept;
+}
+
+std::string as_text(const std::vector<Section>& sections, Colour colour) {
+  Strings parts;
+  for (const Section& section : sections) {
+    if (section.empty()) continue;
+    std::string text = painted({section.title, Tone::strong}, colour) + '\n' +
+                       text_items(section.items, colour) + text_table(section.table, colour);
+    for (const std::string& note : section.notes) text += paragraph("  ", {note}, colour);
+    parts.push_back(std::move(text));
+  }
+  return join(parts, "\n");
+}
+
+std::string as_markdown(std::string_view title, const std::vector<Section>& sections) {
+  std::string text = fmt::format("# {}\n", markdown_text(title));
+  for (const Section& section : sections) {
+    if (section.empty()) continue;
+    text +=
+        fmt::format("\n## {}\n{}", markdown_text(section.title), section.items.empty() ? "" : "\n");
+    for (const Item& item : section.items) {
+      text += fmt::format("- **{}**: {}\n", item.label.text, markdown_text(item.text));
+      for (const Cell& detail : item.details) text += "  - " + markdown_text(detail.text) + '\n';
+    }
+    text += markdown_table(section.table);
+    for (const std::string& note : section.notes) text += '\n' + markdown_text(note) + '\n';
+  }
+  return text;
+}
+
+}  // namespace gpujob::report

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+
+#include "util/style.hpp"
+
+// What a report says, apart from its format. All text in it is plain, and may come from outside.
+namespace gpujob::report {
+
+struct Cell {
+  std::string text;
+  std::optional<Tone> tone;
+};
+
+enum class Align { left, right };
+
+struct Table {
+  struct Column {
+    std::string title;
+    Align align = Align::left;
+  };
+  std::vector<Column> columns;
+  std::vector<std::vector<Cell>> rows;  // a cell for each column
+};
+
+Table without_empty_columns(const Table& table);
+
+// "healthy  g1 GPU 0", with details below it.
+struct Item {
+  Cell label;
+  std::string text;
+  std::vector<Cell> details;
+};
+
+struct Section {
+  std::string title;
+  std::vector<Item> items;
+  Table table;
+  Strings notes;
+
+  bool empty() const { return items.empty() && table.rows.empty() && notes.empty(); }
+};
+
+// Both leave out the empty sections.
+std::string as_text(const std::vector<Section>& sections, Colour colour);
+std::string as_markdown(std::string_view title, const std::vector<Section>& sections);
+
+}  // namespace gpujob::report

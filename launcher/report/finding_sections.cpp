@@ -1,0 +1,244 @@
+#include <fmt/core.h>
+
+#include <array>
+#include <set>
+
+#include "report/sections.hpp"
+#include "report/wording.hpp"
+#include "util/quantity.hpp"
+
+namespace gpujob::report {
+namespace {
+
+constexpr std::size_t kMostListed = 20;
+constexpr std::size_t kMostNamed = 6;
+constexpr std::size_t kMostWithAllEvidence = 2;
+constexpr std::size_t kMostHealthyListed = 8;
+
+Cell state_label(const Run& run) {
+  if (!run.source.empty()) return {"reference", Tone::strong};
+  const RunState state = run.summary.state;
+  const Tone tone = state == RunState::completed ? Tone::good : Tone::warning;
+  return {std::string(to_string(state)), ended_badly(state) ? Tone::bad : tone};
+}
+
+Item run_item(const Run& run) {
+  const RunSummary& summary = run.summary;
+  Item item{state_label(run), summary.id, {}};
+  if (!summary.site.empty() && run.source.empty()) item.text += " on " + summary.site;
+  if (!summary.swept_node.empty()) item.text += ", node " + summary.swept_node;
+  if (!summary.job_id.empty()) item.text += ", job " + summary.job_id;
+  if (summary.created > 0) item.text += ", " + format_moment(summary.created);
+  if (summary.started && summary.ended > summary.started) {
+    item.text += ", ran " + describe_time(*summary.ended - *summary.started);
+  }
+  if (!summary.reason.empty()) item.details.push_back({summary.reason});
+  if (!run.source.empty()) item.details.push_back({run.source});
+  return item;
+}
+
+Item runs_item(const std::vector<const Run*>& runs) {
+  if (runs.size() == 1) return run_item(*runs.front());
+  const RunSummary& first = runs.front()->summary;
+  Item item{state_label(*runs.front()), fmt::format("{} runs on {}", runs.size(), first.site), {}};
+  if (first.state == RunState::completed) return item;
+  std::map<std::string, Strings> by_reason;
+  for (const Run* run : runs) {
+    const RunSummary& summary = run->summary;
+    by_reason[summary.reason].push_back(summary.swept_node.empty() ? summary.id
+                                                                   : summary.swept_node);
+  }
+  for (const auto& [reason, names] : by_reason) {
+    if (item.details.size() == kMostListed) break;
+    item.details.push_back({first_few(names, kMostListed) + (reason.empty() ? "" : ": " + reason)});
+  }
+  return item;
+}
+
+// Gathers who a remark is about, so that it is made once.
+class Remarks {
+ public:
+  void add(const Cell& label, const std::string& message, const std::string& subject,
+           const std::string& place) {
+    const auto [position, is_new] = positions_.try_emplace(label.text + message, remarks_.size());
+    if (is_new) remarks_.push_back({label, message, {}, {}});
+    Remark& remark = remarks_[position->second];
+    if (!subject.empty() && remark.subjects.size() < kMostListed &&
+        !has(remark.subjects, subject)) {
+      remark.subjects.push_back(subject);
+    }
+    if (!place.empty() && (remark.places.empty() || remark.places.back() != place)) {
+      remark.places.push_back(place);
+    }
+  }
+
+  std::vector<Item> items() const {
+    std::vector<Item> items;
+    for (const Remark& remark : remarks_) {
+      std::string about = list_of(remark.subjects, "and");
+      if (!remark.places.empty()) {
+        about += (about.empty() ? "on " : " on ") + first_few(remark.places, kMostNamed);
+      }
+      items.push_back({remark.label, about + (about.empty() ? "" : ": ") + remark.message, {}});
+    }
+    std::stable_partition(items.begin(), items.end(),
+                          [](const Item& item) { return item.label.tone == Tone::bad; });
+    return items;
+  }
+
+ private:
+  struct Remark {
+    Cell label;
+    std::string message;
+    Strings subjects;
+    Strings places;
+  };
+  std::vector<Remark> remarks_;
+  std::map<std::string, std::size_t> positions_;
+};
+
+void keep_first(Section& section, std::size_t most, std::string_view advice) {
+  if (section.items.size() <= most) return;
+  section.notes.push_back(fmt::format("And {} more; {}.", section.items.size() - most, advice));
+  section.items.resize(most);
+}
+
+Item verdict_item(const Place& place, bool all_evidence) {
+  const Judgement& judgement = place.device->judgement;
+  Item item{{std::string(to_string(judgement.verdict)), tone_of(judgement.verdict)},
+            place.name + ", " + place.device->model(),
+            {}};
+  for (const Evidence& evidence : judgement.evidence) {
+    const bool against = evidence.verdict > Verdict::healthy;
+    if (against || all_evidence) {
+      item.details.push_back(
+          {evidence.message, against ? std::optional(tone_of(*evidence.verdict)) : std::nullopt});
+    }
+  }
+  if (const std::size_t most = all_evidence ? kMostListed : 3; item.details.size() > most + 1) {
+    const std::size_t more = item.details.size() - most;
+    item.details.resize(most);
+    item.details.push_back({fmt::format("and {} more", more)});
+  }
+  return item;
+}
+
+std::string describe(const Outlier& outlier) {
+  const Figure& figure = *outlier.figure;
+  return fmt::format("{} {} is {}, {:.2f}x the speed of the median of {} ({})", figure.test,
+                     figure.name(), format_quantity(outlier.value, figure.unit), outlier.ratio,
+                     outlier.alike, format_quantity(outlier.median, figure.unit));
+}
+
+}  // namespace
+
+Tone tone_of(Verdict verdict) {
+  constexpr std::array kTones{Tone::good, Tone::strong, Tone::warning, Tone::bad};
+  return kTones.at(static_cast<std::size_t>(verdict));
+}
+
+std::string report_title(const Survey& survey) {
+  std::set<std::string> models;
+  std::set<std::string> sites;
+  const auto gpus = gpus_by_verdict(survey);
+  for (const Place* gpu : gpus) models.insert(gpu->device->model());
+  for (const Run* run : survey.runs) {
+    if (run->source.empty() && !run->summary.site.empty()) sites.insert(run->summary.site);
+  }
+  std::string what = gpus.empty() ? "Benchmark" : fmt::format("{} GPUs", gpus.size());
+  if (models.size() == 1) {
+    what = (gpus.size() == 1 ? "" : fmt::format("{} x ", gpus.size())) + *models.begin();
+  }
+  return sites.empty() ? what : what + " on " + first_few({sites.begin(), sites.end()}, 3);
+}
+
+std::string count_verdicts(const Survey& survey) {
+  std::map<Verdict, std::size_t, std::greater<>> counts;
+  for (const Place* gpu : gpus_by_verdict(survey)) ++counts[gpu->device->judgement.verdict];
+  Strings parts;
+  for (const auto& [verdict, count] : counts) {
+    parts.push_back(fmt::format("{} {}", count, to_string(verdict)));
+  }
+  return join(parts, ", ");
+}
+
+Section runs_section(const Survey& survey, Detail detail) {
+  Section section{survey.runs.size() == 1 ? "Run" : "Runs"};
+  if (detail == Detail::full || survey.runs.size() <= kMostListed) {
+    for (const Run* run : survey.runs) section.items.push_back(run_item(*run));
+    return section;
+  }
+  std::map<std::pair<std::string, RunState>, std::vector<const Run*>> alike;
+  for (const Run* run : survey.runs) alike[{run->summary.site, run->summary.state}].push_back(run);
+  for (const auto& entry : alike) section.items.push_back(runs_item(entry.second));
+  return section;
+}
+
+Section remarks_section(const Survey& survey) {
+  const Cell warning{"warning", Tone::warning};
+  Remarks remarks;
+  for (const Place& place : survey.places) {
+    const std::string name = survey.places.size() > 1 ? place.name : "";
+    for (const Result& result : place.device->results) {
+      if (result.status == Status::ok) continue;
+      remarks.add({std::string(to_string(result.status)),
+                   result.status == Status::failed ? Tone::bad : Tone::faint},
+                  result.reason, result.test + (result.metric == "all" ? "" : " " + result.metric),
+                  name);
+    }
+    for (const std::string& difference : place.device->differences) {
+      remarks.add(warning, difference, "", name);
+    }
+  }
+  for (const Run* run : survey.runs) {
+    for (const std::string& message : run->warnings) {
+      remarks.add(warning, message, "", survey.runs.size() > 1 ? run->summary.id : "");
+    }
+  }
+  Section section{"Remarks", remarks.items()};
+  keep_first(section, kMostListed, "--format json has them all");
+  return section;
+}
+
+Section verdict_section(const Survey& survey, Detail detail) {
+  const auto gpus = gpus_by_verdict(survey);
+  const bool full = detail == Detail::full;
+  Section section{gpus.size() > 1 ? "Verdict: " + count_verdicts(survey) : "Verdict"};
+  for (const Place* gpu : gpus) {
+    const bool healthy = gpu->device->judgement.verdict == Verdict::healthy;
+    if (healthy && !full && gpus.size() > kMostHealthyListed) break;
+    section.items.push_back(verdict_item(*gpu, full || gpus.size() <= kMostWithAllEvidence));
+  }
+  if (!full) keep_first(section, kMostListed, "gpujob report --all lists every GPU");
+  if (section.items.empty() && !gpus.empty()) section.notes.emplace_back("Every GPU is healthy.");
+  return section;
+}
+
+Section outliers_section(const Survey& survey, const std::vector<Outlier>& outliers) {
+  Section section{"Outliers"};
+  for (auto first = outliers.begin(); first != outliers.end();) {
+    const auto end = std::find_if(first, outliers.end(),
+                                  [&](const Outlier& next) { return next.place != first->place; });
+    const Place& place = survey.places[first->place];
+    std::string text = place.name + ": " + describe(*first);
+    if (end - first > 1) text += "; " + counted(end - first - 1, "more figure");
+    if (place.device->facts.flag("neighbour")) text += "; another process was on the card";
+    section.items.push_back(
+        {first->ratio < 1 ? Cell{"slow", Tone::warning} : Cell{"fast", Tone::strong}, text, {}});
+    first = end;
+  }
+  const bool swept = std::any_of(survey.runs.begin(), survey.runs.end(), [](const Run* run) {
+    return run->summary.kind == RunKind::sweep;
+  });
+  if (!swept || !outliers.empty() || survey.figures.empty()) return section;
+
+  std::map<std::size_t, std::size_t> sizes;
+  bool enough = false;
+  for (const std::size_t like : likeness(survey)) enough = ++sizes[like] >= kFewestAlike || enough;
+  section.notes.push_back(
+      enough ? "None: no device stands out among its like."
+             : fmt::format("Not looked for: that takes {} devices of one kind.", kFewestAlike));
+  return section;
+}
+
+}  // namespace gpujob::report

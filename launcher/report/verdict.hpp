@@ -1,0 +1,12 @@
+#pragma once
+
+#include "report/results.hpp"
+
+// The rule is set out in docs/reports.md.
+namespace gpujob::report {
+
+Judgement judge(const Device& gpu, const std::vector<Baseline>& baselines);
+// Judges each GPU, and warns of a node that falls short of a baseline.
+void judge_run(Run& run);
+
+}  // namespace gpujob::report
