@@ -3,7 +3,7 @@ name: scinet-arc
 title: Accelerator Research Cluster, SciNet, Toronto
 scheduler: torque
 as_of: "2012"
-retired: the file describes it as in 2012
+retired: presumed; its facts are of 2012
 from_documents: true
 sources: ["https://oldwiki.scinet.utoronto.ca/index.php?title=GPU_Devel_Nodes&oldid=4577"]
 

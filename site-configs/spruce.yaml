@@ -3,7 +3,7 @@ name: spruce
 title: Spruce Knob, West Virginia University
 scheduler: torque
 as_of: "2019"
-retired: in 2023
+retired: "2023"
 from_documents: true
 sources:
   - https://docs.hpc.wvu.edu/text/43.UsingGPUs.html (output dated 2019-09-24)

@@ -3,7 +3,7 @@ name: terra
 title: Terra, Texas A&M HPRC
 scheduler: slurm
 as_of: "2017"
-retired: the file describes it as in 2017; grace is the centre's current cluster
+retired: presumed; its facts are of 2017
 from_documents: true
 sources:
   - The HPRC wiki, "Terra:Compile:CUDA" (output dated 2017-02-10)

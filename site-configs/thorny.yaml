@@ -3,7 +3,7 @@ name: thorny
 title: Thorny Flat, West Virginia University, with Torque
 scheduler: torque
 as_of: "2019"
-retired: on Slurm since 2023; use thorny-slurm
+retired: in this form; use thorny-slurm
 from_documents: true
 sources:
   - https://docs.hpc.wvu.edu/text/43.UsingGPUs.html (output dated 2019-09-24)

@@ -20,7 +20,7 @@ Strings row_for(const std::string& name) {
     const Site site = load_site(name);
     std::string remark = site.title;
     if (site.from_documents) remark += " *";
-    if (!site.retired.empty()) remark += " (retired)";
+    if (!site.retired.empty()) remark += " (retired: " + site.retired + ")";
     return {printable(name), std::string(to_string(site.scheduler)), printable(gpu_list(site)),
             printable(remark)};
   } catch (const Error&) {
