@@ -26,7 +26,7 @@ struct MixedGemm {
 const int kDataFp32 = 0;
 const int kDataFp16 = 2;
 const int kDataBf16 = 14;
-const int kComputeFp32 = GPUJOB_CUDA_VERSION >= 11000 ? 68 : kDataFp32;
+const int kComputeFp32 = CUDART_VERSION >= 11000 ? 68 : kDataFp32;
 const int kComputeTf32 = 77;
 const int kDefaultAlgorithm = -1;
 const int kTensorAlgorithm = 99;  // CUDA 9 and 10 use tensor cores only when asked

@@ -102,12 +102,13 @@ Budget Session::within_limits(const Budget& budget) const {
   return brief() ? Budget{0, 0, 0} : budget;
 }
 
-Summary Session::time_on_gpu(const Work& work, const Budget& budget) {
+Summary Session::time_on_gpu(const Work& work, const Budget& budget, Pace pace) {
   const Stopwatch stopwatch;
   int batch = 1;
+  double hold_seconds = 50e-6;
   const auto queue_batch = [&] {
     // The host queues the first launch while the GPU is held, so the GPU never waits for it.
-    hold_stream(card, 50e-6, 0);
+    hold_stream(card, hold_seconds, 0);
     stopwatch.start();
     for (int pass = 0; pass < batch; ++pass) work();
     stopwatch.stop();
@@ -119,7 +120,9 @@ Summary Session::time_on_gpu(const Work& work, const Budget& budget) {
 
   sample();  // loads the code and touches the pages
   const double batch_seconds = brief() ? 0 : std::max(1e-3, budget.min_seconds / 40);
-  batch = 1 + static_cast<int>(batch_seconds / std::max(sample(), 1e-6));
+  const double pass_seconds = std::max(sample(), 1e-6);
+  batch = 1 + static_cast<int>(batch_seconds / pass_seconds);
+  if (pace == Pace::kWithRests) hold_seconds = std::min(0.02, 3 * batch * pass_seconds);
   const Summary seconds = sample_until_quiet(sample, within_limits(budget));
 
   queue_batch();

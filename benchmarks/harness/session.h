@@ -16,6 +16,9 @@ using Work = std::function<void()>;
 const Budget kHeadlineBudget = {0.05, 0.1, 0.4};
 const Budget kCurveBudget = {0.002, 0.005, 0.02};
 
+// A card at its power cap hunts up and down in clock. Rests between batches keep it below the cap.
+enum class Pace { kFlatOut, kWithRests };
+
 class Session : NonCopyable {
  public:
   Session(const Arguments& arguments, Recorder& recorder, int gpu);
@@ -31,7 +34,8 @@ class Session : NonCopyable {
   size_t fit(size_t array_bytes, size_t arrays) const;
 
   // Seconds per pass by the GPU's clock, in batches that hide the cost of launching.
-  Summary time_on_gpu(const Work& work, const Budget& budget = kHeadlineBudget);
+  Summary time_on_gpu(const Work& work, const Budget& budget = kHeadlineBudget,
+                      Pace pace = Pace::kFlatOut);
   // Seconds per pass by the host's clock, with the launch and the wait for the result.
   Summary time_on_host(const Work& work, const Budget& budget = kHeadlineBudget) const;
 

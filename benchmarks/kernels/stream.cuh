@@ -34,8 +34,9 @@ struct Triad {
 
 // One 16-byte access per thread and array. The loop repeats only where the grid is capped.
 template <typename Operation>
-__global__ void stream_kernel(const double2* __restrict__ x, const double2* __restrict__ y,
-                              double2* __restrict__ out, size_t pairs) {
+__global__ void __launch_bounds__(1024)
+    stream_kernel(const double2* __restrict__ x, const double2* __restrict__ y,
+                  double2* __restrict__ out, size_t pairs) {
 #pragma unroll 1
   for (size_t i = first_index(); i < pairs; i += grid_threads()) {
     const double2 left = x[i];
@@ -44,14 +45,16 @@ __global__ void stream_kernel(const double2* __restrict__ x, const double2* __re
   }
 }
 
+// Four loads in flight per thread. `pairs` is a multiple of 2 x kDotThreads.
 static __global__ void dot_kernel(const double2* __restrict__ x, const double2* __restrict__ y,
                                   double* block_sums, size_t pairs) {
   double sum = 0;
-#pragma unroll 4
-  for (size_t i = first_index(); i < pairs; i += grid_threads()) {
-    const double2 left = x[i];
-    const double2 right = y[i];
-    sum += left.x * right.x + left.y * right.y;
+  for (size_t i = first_index() + blockIdx.x * kDotThreads; i < pairs; i += 2 * grid_threads()) {
+    const double2 x0 = x[i];
+    const double2 y0 = y[i];
+    const double2 x1 = x[i + kDotThreads];
+    const double2 y1 = y[i + kDotThreads];
+    sum += x0.x * y0.x + x0.y * y0.y + x1.x * y1.x + x1.y * y1.y;
   }
   sum = reduce_block<kDotThreads>(sum, Sum());
   if (threadIdx.x == 0) block_sums[blockIdx.x] = sum;
@@ -80,7 +83,7 @@ class StreamArrays {
  public:
   StreamArrays(const Card& card, size_t bytes)
       : out(bytes / sizeof(double)),
-        block_sums(4 * card.sms),
+        block_sums(32 * card.sms),
         x_(out.size()),
         y_(out.size()),
         max_blocks_(card.max_blocks) {
@@ -91,12 +94,11 @@ class StreamArrays {
   }
 
   template <typename Operation>
-  void launch(size_t bytes) const {
+  void launch(size_t bytes, unsigned threads = kStreamThreads) const {
     const size_t pairs = bytes / sizeof(double2);
     const unsigned blocks =
-        static_cast<unsigned>(std::min(max_blocks_, (pairs + kStreamThreads - 1) / kStreamThreads));
-    stream_kernel<Operation>
-        <<<blocks, kStreamThreads>>>(paired(x_), paired(y_), paired(out), pairs);
+        static_cast<unsigned>(std::min(max_blocks_, (pairs + threads - 1) / threads));
+    stream_kernel<Operation><<<blocks, threads>>>(paired(x_), paired(y_), paired(out), pairs);
   }
 
   template <typename Operation>

@@ -15,6 +15,7 @@ struct Test {
   const Card& card;
   Recorder& recorder;
   bool corrupt;
+  size_t memory_limit_bytes;  // zero: none
 };
 
 template <typename Work>
@@ -39,10 +40,11 @@ Result timed(const std::string& metric, size_t bytes, size_t passes, Work work) 
       .bandwidth(passes * bytes, sample_until_quiet(once, budget));
 }
 
-size_t fit(size_t array_bytes, size_t arrays) {
+size_t fit(const Test& test, size_t array_bytes, size_t arrays) {
   size_t free_bytes = 0;
   size_t total_bytes = 0;
   CUDA_CHECK(cudaMemGetInfo(&free_bytes, &total_bytes));
+  if (test.memory_limit_bytes != 0) free_bytes = std::min(free_bytes, test.memory_limit_bytes);
   while (array_bytes > kMebibyte && array_bytes * arrays > free_bytes / 10 * 9) array_bytes /= 2;
   return array_bytes;
 }
@@ -75,7 +77,7 @@ void measure_kernel(const Test& test, const StreamArrays& arrays, const char* me
 }
 
 void measure_stream(const Test& test) {
-  const size_t bytes = fit(kGibibyte, 3);
+  const size_t bytes = fit(test, kGibibyte, 3);
   const StreamArrays arrays(test.card, bytes);
   measure_kernel<Copy>(test, arrays, "copy");
   measure_kernel<Scale>(test, arrays, "scale");
@@ -117,7 +119,7 @@ void measure_host_copies(const Test& test, const std::string& kind, Word* host,
 
 void measure_transfer(const Test& test, const Monitor& monitor) {
   monitor.place.move_thread_near();
-  const size_t bytes = fit(256 * kMebibyte, 2);
+  const size_t bytes = fit(test, 256 * kMebibyte, 2);
   const Array<Word> device(bytes / sizeof(Word));
   const Array<Word, Pinned> pinned(device.size());
   measure_host_copies(test, "pinned", pinned.data(), device, monitor.link_peak_gbs(0));
@@ -142,7 +144,8 @@ void run_legacy_test(const Arguments& arguments, Recorder& recorder) {
   recorder.set_gpu(card.ordinal);
   const Monitor monitor(card, recorder);
   CUDA_CHECK(cudaSetDevice(card.ordinal));
-  const Test test = {card, recorder, arguments.has("--corrupt")};
+  const Test test = {card, recorder, arguments.has("--corrupt"),
+                     kMebibyte * arguments.number("--memory-mib", 0)};
   const std::string name = arguments.text("--test", "device");
   if (name == "stream") {
     measure_stream(test);

@@ -6,6 +6,7 @@
 namespace bench {
 namespace {
 
+const int kWarp = 32;
 const int kUnroll = 32;
 
 // One pointer per 64 bytes, the size of a fetch from memory.
@@ -23,16 +24,19 @@ __global__ void link_slots(Slot* slots, const unsigned* next, size_t count) {
   for (size_t i = first_index(); i < count; i += grid_threads()) slots[i].next = slots + next[i];
 }
 
-// Each load needs the one before. The untimed steps bring the chain into this SM's caches.
+// One warp, the unit in which a GPU loads, follows one chain: each load needs the one before.
+// The untimed steps bring the chain into this SM's caches.
 __global__ void follow(const Slot* slots, int untimed_steps, int timed_steps, Chase* chase) {
   const Slot* slot = slots + chase->slot;
   for (int step = 0; step < untimed_steps; ++step) slot = slot->next;
+  __syncthreads();
   const long long start = clock64();
 #pragma unroll 1
   for (int step = 0; step < timed_steps; step += kUnroll) {
 #pragma unroll
     for (int i = 0; i < kUnroll; ++i) slot = slot->next;
   }
+  if (threadIdx.x != 0) return;
   chase->slot = static_cast<unsigned>(slot - slots);
   chase->cycles = clock64() - start;
 }
@@ -52,7 +56,7 @@ void measure_loads(Session& session, const char* metric, Level level, size_t byt
   size_t steps = 0;
   const int timed_steps = session.brief() ? kUnroll : 512 * kUnroll;
   const auto cycles_per_load = [&](int untimed_steps) -> double {
-    follow<<<1, 1>>>(slots.data(), untimed_steps, timed_steps, chase.data());
+    follow<<<1, kWarp>>>(slots.data(), untimed_steps, timed_steps, chase.data());
     check_launch();
     steps += untimed_steps + timed_steps;
     return static_cast<double>(chase.download()[0].cycles) / timed_steps;

@@ -11,8 +11,7 @@
 namespace bench {
 namespace {
 
-// The warm-up lets the power cap take hold, which it does on most cards under these loads.
-const Budget kMatmulBudget = {0.4, 0.5, 0.8};
+const Budget kMatmulBudget = {0.15, 0.08, 0.8};
 
 struct AsIs {
   RandomFractions input;
@@ -74,7 +73,7 @@ class Problem {
   // `roundings` is the error allowed per term, in units of Out's epsilon.
   void measure(const char* metric, double roundings, double peak, const Work& multiply) const {
     c.poison();
-    const Summary seconds = session_.time_on_gpu(multiply, kMatmulBudget);
+    const Summary seconds = session_.time_on_gpu(multiply, kMatmulBudget, Pace::kWithRests);
     const double tolerance = roundings * shape.k * std::numeric_limits<Out>::epsilon();
     session_.corrupt(c.data() + c.size() / 3, Out(3 * tolerance));
     session_.recorder.checked(

@@ -1,6 +1,8 @@
 // Bandwidth of the GPU's memory.
 #include "kernels/stream.cuh"
 
+#include <map>
+
 #include "harness/session.h"
 
 namespace bench {
@@ -24,12 +26,25 @@ std::string check(const Session& session, const StreamArrays& arrays, size_t byt
   return arrays.check<Operation>(bytes);
 }
 
+// The best block size differs between cards and kernels, by a few percent.
+template <typename Operation>
+unsigned fastest_block_size(Session& session, const StreamArrays& arrays) {
+  std::map<double, unsigned> by_seconds;
+  for (const unsigned threads : {128U, 256U, 512U, 1024U}) {
+    const Work work = [&] { arrays.launch<Operation>(arrays.out.bytes(), threads); };
+    by_seconds[session.time_on_gpu(work, kCurveBudget).median] = threads;
+  }
+  return by_seconds.begin()->second;
+}
+
 template <typename Operation>
 void measure(Session& session, const StreamArrays& arrays, const char* metric) {
   const size_t bytes = arrays.out.bytes();
-  const Work work = [&] { arrays.launch<Operation>(bytes); };
+  const unsigned threads = fastest_block_size<Operation>(session, arrays);
+  const Work work = [&] { arrays.launch<Operation>(bytes, threads); };
   arrays.out.poison();
-  const Result result = headline(session, metric, bytes, Operation::kArrays, work, work);
+  Result result = headline(session, metric, bytes, Operation::kArrays, work, work);
+  result.extra("block_threads", threads);
   session.recorder.checked(result, check<Operation>(session, arrays, bytes));
 }
 

@@ -17,11 +17,10 @@ class HostCopies {
   }
 
   // Both directions in turn: what the first brings to `host` is the input of the second.
-  void measure(const std::string& kind, Word* host, bool against_link) {
-    const size_t bytes = source_.bytes();
+  void measure(const std::string& kind, Word* host, size_t bytes) {
     const auto record = [&](const std::string& metric, const Timed& copy) {
       const double gbs = static_cast<double>(bytes) / 1e9 / copy.seconds.median;
-      const double peak = against_link ? session_.monitor.link_peak_gbs(gbs) : 0;
+      const double peak = kind == "pinned" ? session_.monitor.link_peak_gbs(gbs) : 0;
       session_.recorder.checked(
           Result(metric).param("bytes", bytes).bandwidth(bytes, copy.seconds).peak(peak),
           copy.fault);
@@ -111,12 +110,12 @@ void measure_host_copies(Session& session) {
   const size_t bytes = session.fit(256 * kMebibyte, 2);
   HostCopies copies(session, bytes);
   const Array<Word, Pinned> pinned(bytes / sizeof(Word));
-  copies.measure("pinned", pinned.data(), true);
+  copies.measure("pinned", pinned.data(), bytes);
   copies.note_link(pinned.data());
   copies.sweep_sizes(pinned.data());
   copies.measure_both_ways(pinned.data());
-  std::vector<Word> pageable(pinned.size());
-  copies.measure("pageable", pageable.data(), false);
+  std::vector<Word> pageable(pinned.size() / 4);  // these copies are several times slower
+  copies.measure("pageable", pageable.data(), bytes / 4);
 }
 
 void measure_device_copy(Session& session) {
