@@ -5,10 +5,12 @@ project(gpujob VERSION 1.0.0 LANGUAGES CXX
 option(GPUJOB_STATIC "Link a fully static binary" OFF)
 option(GPUJOB_WERROR "Treat warnings as errors" OFF)
 option(GPUJOB_TESTS "Build the tests" OFF)
+option(GPUJOB_FUZZ "Link the fuzz targets with libFuzzer; needs clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
@@ -19,6 +21,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
 
 include(cmake/Dependencies.cmake)
 add_subdirectory(launcher)
+include(cmake/Install.cmake)
 
 if(GPUJOB_TESTS)
   enable_testing()

@@ -17,6 +17,14 @@ add_library(yaml INTERFACE)
 target_include_directories(yaml SYSTEM INTERFACE ${YAML_INCLUDE_DIR})
 target_link_libraries(yaml INTERFACE ${yaml_library})
 
-find_path(MUSTACHE_INCLUDE_DIR mustache.hpp PATH_SUFFIXES kainjow REQUIRED)
+find_path(MUSTACHE_INCLUDE_DIR mustache.hpp PATH_SUFFIXES kainjow)
+if(NOT MUSTACHE_INCLUDE_DIR)
+  # Release 4.1. Only its header is wanted, so SOURCE_SUBDIR keeps its own build out of ours.
+  include(FetchContent)
+  FetchContent_Declare(mustache GIT_REPOSITORY https://github.com/kainjow/Mustache.git
+                       GIT_TAG c66fdd87f01f0b2d1ba704192f27355b77746a5b SOURCE_SUBDIR none)
+  FetchContent_MakeAvailable(mustache)
+  set(MUSTACHE_INCLUDE_DIR ${mustache_SOURCE_DIR})
+endif()
 add_library(mustache INTERFACE)
 target_include_directories(mustache SYSTEM INTERFACE ${MUSTACHE_INCLUDE_DIR})

@@ -16,7 +16,7 @@ endfunction()
 
 add_folder(util)
 add_folder(model USES util)
-add_folder(config USES util model LIBRARIES yaml)
+add_folder(config USES util model LIBRARIES yaml nlohmann_json::nlohmann_json)
 add_folder(plan USES util model)
 add_folder(sched USES util model)
 add_folder(script USES util model sched LIBRARIES mustache)

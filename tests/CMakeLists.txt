@@ -23,15 +23,30 @@ if(TARGET test_benchmarks)
   target_include_directories(test_benchmarks PRIVATE ${PROJECT_SOURCE_DIR}/benchmarks)
 endif()
 
+# Without libFuzzer, a fuzz target replays its seeds, among which is all that fuzzing has found.
+add_custom_target(fuzzers)
+add_dependencies(unit_tests fuzzers)
+add_library(fuzz_replay STATIC fuzz/replay.cpp)
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*_fuzz.cpp)
+foreach(source IN LISTS fuzz_sources)
+  get_filename_component(target ${source} NAME_WE)
+  string(REGEX REPLACE "_fuzz$" "" name ${target})
+  add_executable(${target} ${source})
+  add_dependencies(fuzzers ${target})
+  target_link_libraries(${target} PRIVATE gpujob_config gpujob_lint gpujob_discover gpujob_report
+                        gpujob_script gpujob_track $<IF:$<BOOL:${GPUJOB_FUZZ}>,-fsanitize=fuzzer,fuzz_replay>)
+  file(GLOB seeds CONFIGURE_DEPENDS fuzz/seeds/${name}/*)
+  add_test(NAME unit.fuzz_${name} COMMAND ${target} ${seeds} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()
+
 # Scripts test the binary named by $GPUJOB. Exit status 77 means skipped.
-set(GPUJOB_UNDER_TEST $<TARGET_FILE:gpujob> CACHE STRING "The binary that the end-to-end tests run")
 function(add_script_test script)
   string(REGEX REPLACE "_test\\.(sh|py)$" "" name ${script})
   string(REPLACE "/" "." name ${name})
   add_test(NAME ${name} COMMAND ${ARGN} ${CMAKE_CURRENT_SOURCE_DIR}/${script}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200
-                       ENVIRONMENT "GPUJOB=${GPUJOB_UNDER_TEST}")
+                       ENVIRONMENT "GPUJOB=$<TARGET_FILE:gpujob>")
 endfunction()
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.sh *_test.py)
 foreach(script IN LISTS scripts)

@@ -29,6 +29,14 @@ std::optional<int> Arguments::count(std::string_view option, int least) const {
   return static_cast<int>(*value);
 }
 
+Option output_option() {
+  return {.name = "output",
+          .value = "FILE",
+          .help = "write to a file instead of stdout",
+          .letter = 'o',
+          .completion = Completion::file};
+}
+
 std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;

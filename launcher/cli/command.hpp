@@ -59,6 +59,8 @@ struct Command {
 
 std::vector<Command> all_commands();
 
+// -o FILE
+Option output_option();
 // `first` followed by `second`.
 std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second);
 

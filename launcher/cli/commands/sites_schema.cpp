@@ -1,0 +1,28 @@
+#include "cli/command.hpp"
+#include "cli/files.hpp"
+#include "cli/site_lookup.hpp"
+#include "config/json_schema.hpp"
+
+namespace gpujob::cli {
+namespace {
+
+ExitCode print_schema(const Arguments& arguments) {
+  write_output(arguments.text("output"), config::site_json_schema(catalogue()));
+  return ExitCode::ok;
+}
+
+}  // namespace
+
+Command sites_schema_command() {
+  return {.name = "sites schema",
+          .group = CommandGroup::sites,
+          .summary = "print the JSON Schema of site files, for editors",
+          .example = "gpujob sites schema -o site.schema.json",
+          .details =
+              "Then start a site file with this line:\n"
+              "  # yaml-language-server: $schema=site.schema.json",
+          .options = {output_option()},
+          .run = print_schema};
+}
+
+}  // namespace gpujob::cli

@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# Installs those of a group's Debian or Ubuntu packages that are missing; without root, names them.
+#
+#   tools/need-packages.sh GROUP...    build, test, lint or fuzz
+set -euo pipefail
+
+declare -A groups=(
+    [build]="g++ cmake ninja-build libboost-dev libboost-program-options-dev libboost-filesystem-dev
+        libyaml-cpp-dev libfmt-dev nlohmann-json3-dev libkainjow-mustache-dev"
+    [test]="libgtest-dev libgmock-dev python3 python3-jsonschema python3-yaml make git shellcheck
+        slurm-wlm munge slurmdbd mariadb-server-core mariadb-client lmod openssh-server openssh-client
+        tcsh zsh busybox-static openmpi-bin libopenmpi-dev man-db procps"
+    [lint]="clang-format clang-tidy shellcheck"
+    [fuzz]="clang libclang-rt-dev libgtest-dev libgmock-dev python3"
+)
+# On Ubuntu, Chromium is a snap, which apt cannot be relied on to install.
+if grep -qx ID=debian /etc/os-release; then groups[test]+=" chromium"; fi
+
+wanted=()
+for group; do
+    read -rd '' -a packages <<<"${groups[$group]}" || true
+    wanted+=("${packages[@]}")
+done
+
+if ! command -v dpkg-query >/dev/null; then
+    echo "note: this is not Debian or Ubuntu; going on as if it had: ${wanted[*]}" >&2
+    exit
+fi
+
+missing=()
+for package in "${wanted[@]}"; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+        missing+=("$package")
+done
+((${#missing[@]})) || exit 0
+
+as_root=()
+if ((EUID != 0)); then
+    as_root=(sudo)
+    if ! sudo -n true 2>/dev/null && ! { [[ -t 0 ]] && sudo -v 2>/dev/null; }; then
+        echo "error: these packages are missing, and installing them needs root: ${missing[*]}" >&2
+        echo "  fix: ask an administrator for them, or build with conda (docs/install.md)" >&2
+        exit 1
+    fi
+fi
+echo "Installing ${missing[*]}" >&2
+"${as_root[@]}" apt-get update -qq
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
