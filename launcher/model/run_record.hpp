@@ -21,6 +21,7 @@ struct RunRecord {
   std::string site_source;  // the site's file, or the name of a built-in site
   Route route;
   std::string job_name;       // ends in the run's token
+  Strings arguments;  // for the script
   std::string submit_folder;  // empty: the group's work folder
   bool own_output = false;    // the script's directives say where the scheduler's output goes
   bool may_requeue = false;
@@ -33,7 +34,7 @@ struct RunRecord {
   std::optional<std::int64_t> sent;  // when this attempt first left, or may have
   bool claimed = false;              // the site is known to have started this attempt
   std::string cluster;
-  std::string site_folder;  // absolute, once the site has told it
+  std::string site_root;  // the absolute path of the site's workdir, from the first attempt on
   bool cancel_requested = false;
   std::optional<std::int64_t> in_doubt_since;  // the job seems over, and its outcome is not clear
   bool copied = false;                         // its files have come home

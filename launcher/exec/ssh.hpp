@@ -1,0 +1,51 @@
+#pragma once
+
+#include "exec/process.hpp"
+
+namespace gpujob::exec {
+
+// ssh's own failures, as opposed to the remote command's.
+constexpr int kSshFailure = 255;
+
+struct SshTarget {
+  std::string host;
+  std::string user;  // also for each jump host that names none
+  std::optional<int> port;
+  Strings jump;
+};
+
+// Throws for a name that ssh, or the shell that it starts for a jump, could read as anything else.
+void check_ssh_target(const SshTarget& target);
+// The words after `ssh` that reach the target, the host last.
+Strings ssh_route(const SshTarget& target);
+
+// One login through the system's ssh, shared by every command. It uses the user's ControlMaster if
+// they keep one, and otherwise one of its own, which ends with the object.
+class SshSession {
+ public:
+  explicit SshSession(SshTarget target);
+  ~SshSession();
+  SshSession(const SshSession&) = delete;
+  SshSession& operator=(const SshSession&) = delete;
+
+  bool logged_in() const { return logged_in_; }
+  bool was_refused() const { return refused_; }
+  // ssh asks for passwords and codes on the terminal itself, so gpujob never sees one.
+  Finished log_in(bool may_prompt);
+  // The user's login shell, which may be csh, reads `remote_command`.
+  Finished run(const std::string& remote_command, std::string input, std::chrono::seconds deadline);
+  int run_on_terminal(const std::string& remote_command);
+
+ private:
+  void read_configuration();
+  Strings ssh(Strings options, const std::string& remote_command = "") const;
+
+  SshTarget target_;
+  Strings options_;
+  std::string socket_folder_;  // empty: the master is the user's
+  bool proxied_ = false;
+  bool logged_in_ = false;
+  bool refused_ = false;
+};
+
+}  // namespace gpujob::exec

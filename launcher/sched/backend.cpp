@@ -1,0 +1,29 @@
+#include "sched/backend.hpp"
+
+#include "sched/local.hpp"
+#include "sched/slurm.hpp"
+#include "util/error.hpp"
+
+namespace gpujob::sched {
+
+const Backend& backend_for(Scheduler scheduler) {
+  if (scheduler == Scheduler::slurm) return slurm_backend();
+  if (scheduler == Scheduler::local) return local_backend();
+  throw Error("gpujob cannot submit to " + std::string(display_name(scheduler)),
+              "write the script with `gpujob script`, and submit it yourself");
+}
+
+std::string complaint(const Reply& reply) {
+  constexpr std::size_t kLastLines = 6;
+  constexpr std::size_t kLongestLine = 400;
+  Strings lines;
+  for (const std::string& line : split_lines(trim(reply.err).empty() ? reply.out : reply.err)) {
+    const std::string text(trim(line).substr(0, kLongestLine));
+    if (text.empty() || has(lines, text)) continue;
+    if (lines.size() == kLastLines) lines.erase(lines.begin());
+    lines.push_back(text);
+  }
+  return lines.empty() ? "exit status " + std::to_string(reply.status) : join(lines, "; ");
+}
+
+}  // namespace gpujob::sched

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "sched/backend.hpp"
+
+namespace gpujob::sched {
+
+// A field with no width is not truncated. Free text comes last, as it may hold the separator.
+constexpr std::string_view kSqueueFormat = "%i|%T|%r|%j";
+constexpr std::string_view kSacctFormat = "JobID,State,ExitCode,JobName";
+constexpr std::string_view kSinfoFormat = "%N|%T|%G|%f|%E";
+
+SubmitOutcome read_sbatch(const Reply& reply);
+// These skip any line that is not in their format.
+std::vector<JobStatus> read_squeue(std::string_view text);
+std::vector<JobStatus> read_sacct(std::string_view text);
+std::vector<NodeStatus> read_sinfo_nodes(std::string_view text);
+
+}  // namespace gpujob::sched

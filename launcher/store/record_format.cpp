@@ -1,0 +1,196 @@
+#include "store/record_format.hpp"
+
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "util/error.hpp"
+
+namespace gpujob::store {
+namespace {
+
+using Json = nlohmann::json;
+
+template <class Value, class Type>
+concept Is = std::is_same_v<std::remove_const_t<Value>, Type>;
+
+// Each type's keys are listed once, for both reading and writing.
+void each_field(Is<Baseline> auto& baseline, auto&& field) {
+  field("gpu", baseline.gpu);
+  field("test", baseline.test);
+  field("metric", baseline.metric);
+  field("value", baseline.value);
+}
+
+void each_field(Is<Login> auto& login, auto&& field) {
+  field("host", login.host);
+  field("user", login.user);
+  field("port", login.port);
+  field("jump", login.jump);
+}
+
+void each_field(Is<Route> auto& route, auto&& field) {
+  field("scheduler", route.scheduler);
+  field("login", route.login);
+  field("machine", route.machine);
+  field("workdir", route.workdir);
+  field("min_poll_seconds", route.min_poll_seconds);
+  field("environment", route.environment);
+}
+
+void each_field(Is<RunRecord> auto& run, auto&& field) {
+  field("id", run.summary.id);
+  field("group", run.summary.group);
+  field("site", run.summary.site);
+  field("queue", run.summary.queue);
+  field("kind", run.summary.kind);
+  field("job_id", run.summary.job_id);
+  field("state", run.summary.state);
+  field("reason", run.summary.reason);
+  field("exit_code", run.summary.exit_code);
+  field("created", run.summary.created);
+  field("started", run.summary.started);
+  field("ended", run.summary.ended);
+  field("swept_node", run.summary.swept_node);
+  field("plan", run.summary.plan);
+  field("baselines", run.summary.baselines);
+  field("site_source", run.site_source);
+  field("route", run.route);
+  field("job_name", run.job_name);
+  field("arguments", run.arguments);
+  field("submit_folder", run.submit_folder);
+  field("own_output", run.own_output);
+  field("may_requeue", run.may_requeue);
+  field("time_limit", run.time_limit);
+  field("max_queued", run.max_queued);
+  field("outputs", run.outputs);
+  field("origin", run.origin);
+  field("attempt", run.attempt);
+  field("sent", run.sent);
+  field("claimed", run.claimed);
+  field("cluster", run.cluster);
+  field("site_root", run.site_root);
+  field("cancel_requested", run.cancel_requested);
+  field("in_doubt_since", run.in_doubt_since);
+  field("copied", run.copied);
+}
+
+template <class Value>
+concept HasFields =
+    Is<Value, Baseline> || Is<Value, Login> || Is<Value, Route> || Is<Value, RunRecord>;
+template <class Value>
+concept IsOptional = Is<Value, std::optional<typename Value::value_type>>;
+template <class Value>
+concept IsList = Is<Value, std::vector<typename Value::value_type>>;
+
+std::string_view to_string(RunKind kind) {
+  constexpr std::array kNames{"bench", "sweep", "program", "script"};
+  return kNames.at(static_cast<std::size_t>(kind));
+}
+
+constexpr RunKind last_of(RunKind /*any*/) { return RunKind::script; }
+constexpr RunState last_of(RunState /*any*/) { return RunState::lost; }
+constexpr Scheduler last_of(Scheduler /*any*/) { return Scheduler::local; }
+
+[[noreturn]] void damaged(const std::string& fault) {
+  throw Error("its record is damaged: " + fault);
+}
+
+template <class Value>
+Json encode(const Value& value) {
+  if constexpr (HasFields<Value>) {
+    Json object;
+    each_field(value, [&](const char* key, const auto& field) { object[key] = encode(field); });
+    return object;
+  } else if constexpr (IsOptional<Value>) {
+    return value ? encode(*value) : Json();
+  } else if constexpr (IsList<Value>) {
+    Json list = Json::array();
+    for (const auto& item : value) list.push_back(encode(item));
+    return list;
+  } else if constexpr (std::is_enum_v<Value>) {
+    return std::string(to_string(value));
+  } else {
+    return value;
+  }
+}
+
+template <class Enum>
+Enum enum_named(const std::string& name) {
+  for (int index = 0; index <= static_cast<int>(last_of(Enum{})); ++index) {
+    if (to_string(static_cast<Enum>(index)) == name) return static_cast<Enum>(index);
+  }
+  damaged("'" + name + "' means nothing here");
+}
+
+template <class Value>
+void decode(const Json& json, Value& value) {
+  constexpr double kLargestCount = 1e12;
+  if constexpr (HasFields<Value>) {
+    if (!json.is_object()) damaged("an object is missing");
+    each_field(value, [&](const char* key, auto& field) {
+      if (const auto found = json.find(key); found != json.end()) decode(*found, field);
+    });
+  } else if constexpr (IsOptional<Value>) {
+    if (!json.is_null()) decode(json, value.emplace());
+  } else if constexpr (IsList<Value>) {
+    for (const Json& item : json) decode(item, value.emplace_back());
+  } else if constexpr (std::is_enum_v<Value>) {
+    value = enum_named<Value>(json.get<std::string>());
+  } else {
+    if constexpr (Is<Value, int> || Is<Value, std::int64_t>) {
+      if (!json.is_number_integer() || std::abs(json.get<double>()) > kLargestCount) {
+        damaged("a count or a time is no whole number in range");
+      }
+    }
+    json.get_to(value);
+  }
+}
+
+void check_format(const Json& json) {
+  const auto format = json.find("format");
+  if (format == json.end() || !format->is_number_integer() || *format < 1) {
+    damaged("it names no format");
+  }
+  if (*format > kRunFormat) {
+    throw Error("its record has format " + format->dump() + ", and this gpujob reads only up to " +
+                    std::to_string(kRunFormat),
+                "use the newer gpujob that wrote it");
+  }
+}
+
+}  // namespace
+
+bool is_plain_name(std::string_view name) {
+  constexpr std::string_view kPlain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._+-";
+  return !name.empty() && !name.starts_with('.') && !name.starts_with('-') &&
+         name.find_first_not_of(kPlain) == std::string_view::npos;
+}
+
+std::string write_record(const RunRecord& run) {
+  Json json = encode(run);
+  json["format"] = kRunFormat;
+  return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+RunRecord read_record(std::string_view text) {
+  const Json json = Json::parse(text, nullptr, false);
+  if (!json.is_object()) damaged(text.empty() ? "it is empty" : "it is no JSON object");
+  check_format(json);
+  for (const char* key : {"group", "site", "state", "route", "job_name"}) {
+    if (!json.contains(key)) damaged(std::string("it has no ") + key);
+  }
+  RunRecord run;
+  try {
+    decode(json, run);
+  } catch (const Json::exception& error) {
+    damaged(error.what());
+  }
+  if (!is_plain_name(run.summary.group) || !is_plain_name(run.job_name)) {
+    damaged("its group or job name is not a plain name");
+  }
+  if (run.sent && !run.site_root.starts_with('/')) damaged("it has no site_root");
+  return run;
+}
+
+}  // namespace gpujob::store
