@@ -1,5 +1,6 @@
 #pragma once
 
+#include "exec/ssh.hpp"
 #include "model/run_record.hpp"
 
 namespace gpujob::track {
@@ -9,7 +10,9 @@ namespace gpujob::track {
 Route route_to(const Site& site, const std::string& this_host);
 // Runs with the same key share a connection and a poll.
 std::string route_key(const Route& route);
-// A folder as one shell word in which only a leading ~ and $NAME or ${NAME} expand.
+exec::SshTarget ssh_target(const Login& login);
+// A folder as one shell word in which only a leading ~ and $NAME or ${NAME} expand. A variable that
+// is not set is an error, and a relative path starts at the home folder.
 std::string folder_word(std::string_view folder);
 
 }  // namespace gpujob::track

@@ -1,0 +1,109 @@
+#include "track/connection.hpp"
+
+#include <fmt/core.h>
+
+#include "exec/host.hpp"
+#include "track/base64.hpp"
+#include "track/route.hpp"
+#include "util/error.hpp"
+#include "util/shell.hpp"
+
+namespace gpujob::track {
+namespace {
+
+std::string describe_failure(const exec::Finished& finished) {
+  switch (finished.ending) {
+    case exec::Finished::Ending::deadline:
+      return "no answer in time";
+    case exec::Finished::Ending::interrupted:
+      return "interrupted";
+    case exec::Finished::Ending::too_much_output:
+      return fmt::format("the reply is larger than {} MiB", exec::kMaxOutputBytes >> 20);
+    case exec::Finished::Ending::exited:
+      break;
+  }
+  return sched::complaint({.status = finished.status, .err = finished.err});
+}
+
+std::string environment_code(const Route& route) {
+  std::string code;
+  for (const auto& [name, value] : route.environment) {
+    code += value.empty() ? shell_join({"unset", name}) : shell_join({"export", name + "=" + value});
+    code += '\n';
+  }
+  return code;
+}
+
+}  // namespace
+
+Connection::Connection(Route route, TerminalLoan with_terminal)
+    : route_(std::move(route)), with_terminal_(std::move(with_terminal)) {
+  if (route_.login) ssh_ = std::make_unique<exec::SshSession>(ssh_target(*route_.login));
+}
+
+Connection::~Connection() = default;
+
+bool Connection::was_refused() const { return ssh_ && ssh_->was_refused(); }
+
+void Connection::log_in() {
+  if (!route_.login || ssh_->logged_in()) return;
+  const std::string& host = route_.login->host;
+  std::string failure = "it was refused before";
+  if (!ssh_->was_refused()) {
+    const bool may_prompt = exec::can_prompt();
+    const auto login = [&] { failure = describe_failure(ssh_->log_in(may_prompt)); };
+    if (may_prompt && with_terminal_) {
+      with_terminal_(host, login);
+    } else {
+      login();
+    }
+  }
+  if (ssh_->logged_in()) return;
+  Strings by_hand = exec::ssh_route(ssh_target(*route_.login));
+  std::erase(by_hand, "--");
+  throw Error(fmt::format("cannot log in to {}: {}", host, failure),
+              fmt::format("see that `ssh {}` works", shell_join(by_hand)),
+              ErrorKind::outcome_unknown);
+}
+
+std::vector<Part> Connection::run(const std::string& script, std::chrono::seconds deadline) {
+  log_in();
+  const std::string tag = exec::random_word(20);
+  // Bash reads a pipe a byte at a time, so cat reads the rest for it. The braces see to it that a
+  // script which was cut runs not at all, and that no command of it can eat what follows.
+  std::string input = "eval \"$(cat)\"\n{\nset +eufC\nunset IFS\n" + environment_code(route_) +
+                      framing_code(tag) + script + "\npart end true\n} </dev/null\n";
+  const exec::Finished finished =
+      ssh_ ? ssh_->run("bash -l -s", std::move(input), deadline)
+           : exec::run({.words = {"bash", "-s"}, .input = std::move(input), .deadline = deadline});
+
+  std::vector<Part> parts = read_parts(finished.out, tag);
+  if (parts.empty() || parts.back().name != "end") {
+    throw Error(fmt::format("the reply from {} was cut short: {}",
+                            route_.login ? route_.login->host : "this machine's shell",
+                            describe_failure(finished)),
+                "", ErrorKind::outcome_unknown);
+  }
+  parts.pop_back();
+  return parts;
+}
+
+std::vector<sched::Reply> Connection::ask(const Strings& queries, std::chrono::seconds deadline) {
+  std::string script = "export LC_ALL=C\n";
+  for (const std::string& query : queries) script += "part query eval " + shell_quote(query) + "\n";
+  std::vector<sched::Reply> replies;
+  for (Part& part : run(script, deadline)) replies.push_back(std::move(part.reply));
+  if (replies.size() != queries.size()) {
+    throw Error("the site left a question unanswered", "", ErrorKind::outcome_unknown);
+  }
+  return replies;
+}
+
+int Connection::interact(const std::string& line) {
+  if (!ssh_) return exec::run_on_terminal({"bash", "-c", line});
+  // csh quotes differently, so the login shell gets only text that reads the same in every shell.
+  return ssh_->run_on_terminal(
+      fmt::format("bash -l -c 'eval \"$(echo {} | base64 -d)\"'", base64(line)));
+}
+
+}  // namespace gpujob::track

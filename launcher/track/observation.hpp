@@ -1,0 +1,38 @@
+#pragma once
+
+#include "sched/backend.hpp"
+
+namespace gpujob::track {
+
+// The markers' times are on the compute node's clock.
+struct StartMarker {
+  std::string job_id;
+  std::int64_t time = 0;
+  std::optional<std::int64_t> array_size;  // where the scheduler tells it
+};
+
+struct ExitMarker {
+  int status = 0;
+  std::int64_t time = 0;
+  bool signalled = false;  // the job was told to end, whatever its script made of that
+};
+
+enum class Claim { not_looked_at, absent, taken, withdrawn };
+
+// What one round trip showed of one run.
+struct Observation {
+  int attempt = 1;  // that the claim and the receipt belong to
+  Claim claim = Claim::not_looked_at;
+  std::optional<sched::SubmitOutcome> receipt;
+  bool siblings_in_queue = false;
+
+  bool scheduler_asked = false;
+  // The run's job, or its array's members. Nothing unless the scheduler answered.
+  std::optional<std::vector<sched::JobStatus>> jobs;
+
+  bool is_array = false;
+  std::vector<StartMarker> starts;
+  std::vector<ExitMarker> exits;
+};
+
+}  // namespace gpujob::track

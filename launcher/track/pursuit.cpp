@@ -1,0 +1,186 @@
+#include "track/pursuit.hpp"
+
+#include <future>
+#include <list>
+#include <random>
+
+#include "exec/host.hpp"
+#include "track/pace.hpp"
+#include "track/route.hpp"
+#include "track/site_tracker.hpp"
+
+namespace gpujob::track {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+using std::chrono::milliseconds;
+
+constexpr std::int64_t kLeastSecondsBetweenLooks = 5;
+// The clock stands still while a laptop sleeps, so a closed lid uses none of this up.
+constexpr auto kPatience = 90s;
+constexpr auto kLongestRetryPause = 20'000ms;
+constexpr auto kLongestWaitForCancel = 45s;
+
+std::int64_t least_seconds_between_looks(const SiteTracker& site) {
+  return std::max<std::int64_t>(kLeastSecondsBetweenLooks, site.route().min_poll_seconds);
+}
+
+[[noreturn]] void fail_for_scheduler(const std::string& fault) {
+  throw Error("the scheduler does not answer: " + fault, "", ErrorKind::outcome_unknown);
+}
+
+void look(SiteTracker& site, bool with_logs) {
+  const bool is_fresh = site.polled_within(least_seconds_between_looks(site));
+  if (is_fresh && site.route().login && !with_logs) return;
+  PollNews news = site.poll({.ask_scheduler = !is_fresh, .with_logs = with_logs});
+  if (news.verdict_due && is_fresh) news = site.poll({.with_logs = with_logs});
+  const std::string fault = news.scheduler_fault;
+  while (news.more_to_copy) news = site.poll({.ask_scheduler = false, .with_logs = with_logs});
+  if (!fault.empty()) fail_for_scheduler(fault);
+}
+
+// Submits, watches and polls in turn, and rides out a site's short absences.
+class Follower {
+ public:
+  Follower(SiteTracker& site, Goal goal)
+      : site_(site), goal_(goal), pace_(std::chrono::seconds{site.route().min_poll_seconds}) {
+    if (goal == Goal::cancel) {
+      pace_.hurry();
+    } else if (site.polled_within(least_seconds_between_looks(site))) {
+      plan_next_question();
+    }
+  }
+
+  void follow() {
+    do {
+      try {
+        step();
+      } catch (const Error& error) {
+        if (!can_ride_out(error)) throw;
+        exec::pause_for(retry_pause_);
+        retry_pause_ = std::min(retry_pause_ * 2, kLongestRetryPause);
+      }
+    } while (!site_.all_finished() && !exec::interrupted() &&
+             (goal_ != Goal::cancel || Clock::now() - start_ < kLongestWaitForCancel));
+  }
+
+ private:
+  void plan_next_question() {
+    next_question_ = Clock::now() + pace_.next(std::uniform_real_distribution<>()(jitter_));
+  }
+
+  // A job that has only just been sent is watched most closely.
+  milliseconds tick() const {
+    if (site_.route().login) return 250ms;
+    return Clock::now() - start_ < 2min ? 40ms : 200ms;
+  }
+
+  void step() {
+    if (goal_ != Goal::cancel) site_.send_due();
+    const auto time_left = std::chrono::ceil<milliseconds>(next_question_ - Clock::now());
+    const PollNews news = site_.poll({.watch = more_to_copy_ ? 0ms : std::max(time_left, 0ms),
+                                      .tick = tick(),
+                                      .ask_scheduler = !more_to_copy_,
+                                      .with_logs = goal_ == Goal::finish_with_logs});
+    more_to_copy_ = news.more_to_copy;
+    if (news.state_changed) pace_.restart();
+    if (news.verdict_due) pace_.hurry();
+    if (news.scheduler_asked) {
+      plan_next_question();
+    } else if (news.verdict_due) {
+      next_question_ = Clock::now();
+    }
+    if (site_.all_finished()) return;
+    if (!news.scheduler_fault.empty()) fail_for_scheduler(news.scheduler_fault);
+    if (news.scheduler_asked || news.state_changed) {
+      failing_since_.reset();
+      retry_pause_ = 1s;
+    }
+  }
+
+  bool can_ride_out(const Error& error) {
+    if (!failing_since_) failing_since_ = Clock::now();
+    return error.kind() == ErrorKind::outcome_unknown && site_.has_answered() &&
+           !site_.login_was_refused() && goal_ != Goal::cancel &&
+           Clock::now() - *failing_since_ < kPatience;
+  }
+
+  SiteTracker& site_;
+  Goal goal_;
+  Pace pace_;
+  std::minstd_rand jitter_{static_cast<unsigned>(exec::epoch_milliseconds())};
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point next_question_ = start_;
+  std::optional<Clock::time_point> failing_since_;
+  milliseconds retry_pause_ = 1s;
+  bool more_to_copy_ = false;
+};
+
+void work_towards(SiteTracker& site, Goal goal) {
+  if (goal == Goal::look || goal == Goal::look_with_logs) {
+    return look(site, goal == Goal::look_with_logs);
+  }
+  if (goal == Goal::cancel) site.request_cancel();
+  try {
+    if (goal == Goal::submit) return site.send_due();
+    Follower(site, goal).follow();
+  } catch (const Error& error) {
+    if (!exec::interrupted()) site.note_giving_up(error.what());
+    throw;
+  }
+}
+
+std::vector<Problem> troubles_of(const SiteTracker& site, std::future<void>& work) {
+  try {
+    work.get();
+    return {};
+  } catch (const Error& error) {
+    Strings names;
+    for (const RunRecord& run : site.runs()) {
+      if (!is_finished(run) && !has(names, run.summary.site)) names.push_back(run.summary.site);
+    }
+    std::vector<Problem> problems = error.problems();
+    for (Problem& problem : problems) {
+      if (!names.empty()) problem.message = join(names, ", ") + ": " + problem.message;
+    }
+    return problems;
+  }
+}
+
+}  // namespace
+
+Pursuit pursue(const Context& context, std::vector<RunRecord> runs, Goal goal) {
+  std::map<std::string, std::size_t> place_of;
+  std::map<std::string, std::vector<RunRecord>> by_route;
+  for (std::size_t index = 0; index < runs.size(); ++index) {
+    if (is_finished(runs[index]) && is_settled(runs[index].summary.state)) continue;
+    place_of[runs[index].summary.id] = index;
+    by_route[route_key(runs[index].route)].push_back(runs[index]);
+  }
+
+  const exec::InterruptScope ctrl_c_stops_only_the_waiting;
+  std::list<SiteTracker> sites;
+  std::vector<std::future<void>> work;
+  for (auto& route : by_route) {
+    SiteTracker& site = sites.emplace_back(context, std::move(route.second));
+    work.push_back(std::async(std::launch::async, [&site, goal] { work_towards(site, goal); }));
+  }
+  for (const std::future<void>& task : work) {
+    while (task.wait_for(100ms) != std::future_status::ready) {
+      if (context.on_tick) context.on_tick();
+    }
+  }
+
+  Pursuit pursuit{.runs = std::move(runs), .interrupted = exec::interrupted()};
+  auto task = work.begin();
+  for (const SiteTracker& site : sites) {
+    for (const RunRecord& run : site.runs()) pursuit.runs[place_of[run.summary.id]] = run;
+    for (Problem& problem : troubles_of(site, *task++)) {
+      if (!pursuit.interrupted) pursuit.troubles.push_back(std::move(problem));
+    }
+  }
+  return pursuit;
+}
+
+}  // namespace gpujob::track

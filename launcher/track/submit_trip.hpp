@@ -1,0 +1,24 @@
+#pragma once
+
+#include "model/run_record.hpp"
+#include "track/frames.hpp"
+#include "track/observation.hpp"
+
+// The round trip that uploads runs and submits them. Repeating it submits nothing twice.
+namespace gpujob::track {
+
+struct Parcel {
+  RunRecord run;
+  std::string script;
+  std::string wrapper;
+  std::vector<NamedText> work_files;  // none if the site has them
+};
+
+// Names the attempt at the site; see submit_once in templates/tracking/site.sh.
+std::string claim_path(const RunRecord& run);
+// Its reply has a part "claim INDEX" for each parcel, which fails if nothing could be submitted.
+std::string submit_script(const std::vector<Parcel>& parcels);
+// The claim and the receipt in a reply of submit_once, show_claim or withdraw.
+Observation read_claim(const RunRecord& run, const sched::Reply& reply);
+
+}  // namespace gpujob::track
