@@ -1,13 +1,14 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "cli/log_echo.hpp"
 #include "track/pursuit.hpp"
 
 // Pursues runs at their sites, with progress and troubles on stderr.
 namespace gpujob::cli {
 
-// `program`: the job's stdout and stderr go to ours. `log`: all of it goes to stdout.
-enum class Echo { none, program, log };
+// With no progress shown.
+track::Context tracking_context();
 
 // Logs are brought home for an echo, and in any case when a run ends.
 track::Pursuit pursue(std::vector<RunRecord> runs, track::Goal goal, Echo echo = Echo::none);

@@ -1,6 +1,7 @@
 #include "store/run_store.hpp"
 
 #include <filesystem>
+#include <set>
 #include <tuple>
 
 #include "store/disk.hpp"
@@ -57,6 +58,11 @@ std::string work_folder(const std::string& root, const std::string& group) {
 
 std::string group_of(const std::string& id) { return id.substr(0, id.find('-')); }
 
+bool is_run_id(const std::string& name) {
+  const Strings halves = split(name, '-');
+  return halves.size() == 2 && halves[0].size() == group_id(0).size() && parse_integer(halves[1]);
+}
+
 bool is_copyable(std::string_view path) {
   const Strings steps = split(path, '/');
   const bool stays_inside =
@@ -80,7 +86,7 @@ std::string RunStore::create_group(std::int64_t now_ms, const std::vector<NamedT
       write_at(path, 0, file.text);
     }
   } catch (const Error&) {
-    remove_group(group);
+    remove_work_folder(group);
     throw;
   }
   return group;
@@ -122,14 +128,20 @@ std::optional<RunRecord> RunStore::update(const std::string& id,
   return run;
 }
 
-void RunStore::remove_run(const std::string& id) const {
-  const std::string hidden = folder("." + id);
-  remove_tree(hidden);
-  move(folder(id), hidden);
-  remove_tree(hidden);
+void RunStore::remove(const Strings& run_ids) const {
+  std::set<std::string> groups;
+  for (const std::string& id : run_ids) {
+    const std::string hidden = folder("." + id);
+    remove_tree(hidden);
+    move(folder(id), hidden);
+    remove_tree(hidden);
+    groups.insert(group_of(id));
+  }
+  for (const std::string& id : ids()) groups.erase(group_of(id));
+  for (const std::string& group : groups) remove_work_folder(group);
 }
 
-void RunStore::remove_group(const std::string& group) const {
+void RunStore::remove_work_folder(const std::string& group) const {
   if (is_plain_name(group)) remove_tree(work_folder(root_, group));
 }
 

@@ -12,6 +12,7 @@ std::string run_folder(const std::string& root, const std::string& id);
 std::string work_folder(const std::string& root, const std::string& group);
 // A run's id is its group's, a hyphen and a number.
 std::string group_of(const std::string& id);
+bool is_run_id(const std::string& name);
 // A log, a result file or an output: all that a site may send home.
 bool is_copyable(std::string_view path);
 
@@ -39,8 +40,9 @@ class RunStore {
   // Reads the record afresh under its lock, and saves the change. Nothing if the run is gone.
   std::optional<RunRecord> update(const std::string& id,
                                   const std::function<void(RunRecord&)>& change) const;
-  void remove_run(const std::string& id) const;
-  void remove_group(const std::string& group) const;
+  // With a group's last run goes its work folder.
+  void remove(const Strings& run_ids) const;
+  void remove_work_folder(const std::string& group) const;
 
   Listing list() const;
   Strings ids() const;

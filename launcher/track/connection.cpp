@@ -59,10 +59,8 @@ void Connection::log_in() {
     }
   }
   if (ssh_->logged_in()) return;
-  Strings by_hand = exec::ssh_route(ssh_target(*route_.login));
-  std::erase(by_hand, "--");
   throw Error(fmt::format("cannot log in to {}: {}", host, failure),
-              fmt::format("see that `ssh {}` works", shell_join(by_hand)),
+              fmt::format("see that `{}` works", ssh_line(*route_.login)),
               ErrorKind::outcome_unknown);
 }
 

@@ -73,6 +73,12 @@ exec::SshTarget ssh_target(const Login& login) {
   return {.host = login.host, .user = login.user, .port = login.port, .jump = login.jump};
 }
 
+std::string ssh_line(const Login& login) {
+  Strings words = exec::ssh_route(ssh_target(login));
+  std::erase(words, "--");
+  return "ssh " + shell_join(words);
+}
+
 std::string folder_word(std::string_view folder) {
   std::string word;
   if (folder == "~" || folder.starts_with("~/")) {

@@ -11,6 +11,8 @@ Route route_to(const Site& site, const std::string& this_host);
 // Runs with the same key share a connection and a poll.
 std::string route_key(const Route& route);
 exec::SshTarget ssh_target(const Login& login);
+// What the user would type to log in.
+std::string ssh_line(const Login& login);
 // A folder as one shell word in which only a leading ~ and $NAME or ${NAME} expand. A variable that
 // is not set is an error, and a relative path starts at the home folder.
 std::string folder_word(std::string_view folder);

@@ -22,6 +22,7 @@ copy_to_log() {
   exec tee -a -- "$log"
 }
 
+# shellcheck disable=SC2317 # the traps call it
 pass_on() {
   if [[ $1 == TERM ]]; then ending=signalled; fi
   woken=yes

@@ -1,0 +1,33 @@
+#include "cli/console.hpp"
+#include "cli/run_selection.hpp"
+#include "cli/run_tracking.hpp"
+#include "cli/run_wording.hpp"
+
+namespace gpujob::cli {
+namespace {
+
+ExitCode logs(const Arguments& arguments) {
+  const bool follow = arguments.has("follow");
+  const track::Pursuit pursuit =
+      pursue(select_runs(arguments.operands),
+             follow ? track::Goal::finish_with_logs : track::Goal::look_with_logs, Echo::log);
+  if (pursuit.interrupted) return ExitCode::interrupted;
+  for (const RunRecord& run : pursuit.runs) {
+    if (!follow && end_of_logs(run.summary.id).empty()) note("no output from " + describe_run(run));
+  }
+  return pursuit.troubles.empty() ? ExitCode::ok : ExitCode::outcome_unknown;
+}
+
+}  // namespace
+
+Command logs_command() {
+  return {.name = "logs",
+          .group = CommandGroup::follow,
+          .summary = "print a run's output",
+          .example = "gpujob logs last -f",
+          .operands = {"RUN", 1, 1, Completion::run},
+          .options = {{.name = "follow", .help = "go on until the job ends", .letter = 'f'}},
+          .run = logs};
+}
+
+}  // namespace gpujob::cli

@@ -1,0 +1,67 @@
+#include <unistd.h>
+
+#include "cli/console.hpp"
+#include "cli/request_options.hpp"
+#include "cli/run_launch.hpp"
+#include "exec/ssh.hpp"
+#include "sched/interactive.hpp"
+#include "track/connection.hpp"
+#include "util/shell.hpp"
+
+namespace gpujob::cli {
+namespace {
+
+void say_how_to_compile(const Site& site, const Plan& plan) {
+  Strings lines = site.setup;
+  const Strings& modules = plan.build.toolchain.modules;
+  if (!modules.empty()) {
+    if (site.modules.purge) lines.emplace_back("module purge");
+    for (const std::string& folder : site.modules.use) {
+      lines.push_back("module use " + shell_quote(folder));
+    }
+    lines.push_back("module " + site.modules.verb + " " + shell_join(modules));
+  }
+  if (!plan.build.nvcc_flags.empty()) {
+    lines.push_back("nvcc " + shell_join(plan.build.nvcc_flags) + " -o prog prog.cu");
+  }
+  if (!lines.empty()) note("once the job has started:\n    " + join(lines, "\n    "));
+}
+
+ExitCode shell(const Arguments& arguments) {
+  SiteRequest asked = read_request(arguments);
+  asked.request.mode = JobMode::interactive;
+  const Plan plan = make_plan(asked.site, asked.request);
+  const std::string command = sched::interactive_command(asked.site, plan);
+  if (arguments.has("dry-run")) {
+    print(command + "\n");
+    say_how_to_compile(asked.site, plan);
+    return ExitCode::ok;
+  }
+
+  const Route route = route_from_here(asked.site);
+  if (::isatty(STDIN_FILENO) == 0) {
+    throw Error("an interactive job needs a terminal",
+                "--dry-run prints the command; a script goes to `gpujob submit`");
+  }
+  warn_of_login_node(asked.site);
+  say_how_to_compile(asked.site, plan);
+  say("running " + describe_route(route) + ": " + command);
+  const int status = track::Connection(route).interact(command);
+  if (route.login && status == exec::kSshFailure) return ExitCode::outcome_unknown;
+  return status == 0 ? ExitCode::ok : ExitCode::failed;
+}
+
+}  // namespace
+
+Command shell_command() {
+  const Option dry_run{"dry-run", "", "print the scheduler's command, and run nothing"};
+  return {.name = "shell",
+          .group = CommandGroup::write,
+          .summary = "start an interactive job",
+          .example = "gpujob shell --site thorny --gpus 3",
+          .details = "Says which modules to load. The job ends when you leave its shell.",
+          .options = std::vector{dry_run} + request_options(),
+          .run = shell};
+}
+
+}  // namespace gpujob::cli

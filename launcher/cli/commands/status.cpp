@@ -1,0 +1,68 @@
+#include "cli/console.hpp"
+#include "cli/files.hpp"
+#include "cli/run_launch.hpp"
+#include "cli/run_output.hpp"
+#include "cli/run_selection.hpp"
+#include "cli/run_tracking.hpp"
+#include "cli/run_wording.hpp"
+#include "exec/host.hpp"
+#include "store/run_store.hpp"
+#include "util/quantity.hpp"
+
+namespace gpujob::cli {
+namespace {
+
+// A state that could not be confirmed is shown with its age.
+std::string note_on(const RunRecord& run, const store::RunStore& store, std::int64_t now) {
+  constexpr std::int64_t kMinute = 60;
+  const std::string remark = remark_on(run);
+  if (is_over(run.summary.state)) return remark;
+  const std::string start = remark.empty() ? "" : remark + "; ";
+  if (!run.sent) return start + "`gpujob wait` submits it";
+  const std::int64_t age = now - store.last_poll(run.summary.id).value_or(*run.sent);
+  if (age < kMinute) return remark;
+  return start + "as of " + describe_time(age - age % kMinute) + " ago";
+}
+
+std::string status_table(const std::vector<RunRecord>& runs) {
+  const store::RunStore store(state_folder());
+  const std::int64_t now = exec::epoch_seconds();
+  const Colour colour = colour_of(Stream::out);
+  std::vector<Strings> rows{{"RUN", "SITE", "JOB", "STATE", "TIME", "NOTE"}};
+  for (const RunRecord& run : runs) {
+    const RunSummary& summary = run.summary;
+    rows.push_back({summary.id, printable(summary.site),
+                    summary.job_id.empty() ? "-" : printable(summary.job_id),
+                    paint(to_string(summary.state), tone_of(summary.state), colour),
+                    elapsed_time(summary, now), note_on(run, store, now)});
+  }
+  return align_columns(rows);
+}
+
+ExitCode status(const Arguments& arguments) {
+  const track::Pursuit pursuit = pursue(select_runs(arguments.operands), track::Goal::look);
+  if (pursuit.interrupted) return ExitCode::interrupted;
+  if (arguments.has("json")) {
+    print_runs_json(with_results(pursuit.runs));
+  } else if (pursuit.runs.empty()) {
+    say("no runs yet; `gpujob bench` starts one");
+  } else {
+    print(status_table(pursuit.runs));
+  }
+  return ExitCode::ok;
+}
+
+}  // namespace
+
+Command status_command() {
+  return {.name = "status",
+          .group = CommandGroup::follow,
+          .summary = "show where runs stand",
+          .example = "gpujob status last",
+          .details = "RUN is a run's id, a group's id, or `last`; with none, all runs are shown.",
+          .operands = {"[RUN...]", 0, kAnyNumber, Completion::run},
+          .options = {json_option()},
+          .run = status};
+}
+
+}  // namespace gpujob::cli

@@ -1,0 +1,45 @@
+#include <set>
+
+#include "cli/console.hpp"
+#include "cli/run_launch.hpp"
+#include "cli/run_output.hpp"
+#include "cli/run_selection.hpp"
+#include "cli/run_tracking.hpp"
+
+namespace gpujob::cli {
+namespace {
+
+// A group is kept whole, so that `wait` ends in the table that its command would have printed.
+void keep_unfinished_groups(std::vector<RunRecord>& runs) {
+  std::set<std::string> groups;
+  for (const RunRecord& run : runs) {
+    const bool has_outputs_to_deliver = run.copied && !run.origin.empty();
+    if (!is_finished(run) || has_outputs_to_deliver) groups.insert(run.summary.group);
+  }
+  std::erase_if(runs, [&](const RunRecord& run) { return !groups.contains(run.summary.group); });
+}
+
+ExitCode wait(const Arguments& arguments) {
+  std::vector<RunRecord> runs = select_runs(arguments.operands);
+  if (arguments.operands.empty()) keep_unfinished_groups(runs);
+  if (!runs.empty()) return wait_for(std::move(runs), arguments.has("json"));
+  say("no run is unfinished; `gpujob report last` shows the newest");
+  if (arguments.has("json")) print_runs_json({});
+  return ExitCode::ok;
+}
+
+}  // namespace
+
+Command wait_command() {
+  return {.name = "wait",
+          .group = CommandGroup::follow,
+          .summary = "wait for runs, and print their outcome",
+          .example = "gpujob wait last",
+          .details = "With no RUN, waits for every group that has an unfinished run. It also takes "
+                     "up a submission or a sweep that was cut short, and never submits a job twice.",
+          .operands = {"[RUN...]", 0, kAnyNumber, Completion::run},
+          .options = {json_option()},
+          .run = wait};
+}
+
+}  // namespace gpujob::cli

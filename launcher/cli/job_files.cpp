@@ -1,0 +1,183 @@
+#include "cli/job_files.hpp"
+
+#include <fmt/core.h>
+#include <fnmatch.h>
+
+#include <filesystem>
+
+#include "cli/console.hpp"
+#include "cli/files.hpp"
+#include "store/run_store.hpp"
+
+namespace gpujob::cli {
+namespace {
+
+namespace fs = std::filesystem;
+constexpr std::size_t kMaxUploadFiles = 10'000;
+
+bool is_below(const fs::path& path, const fs::path& folder) {
+  return *path.lexically_relative(folder).begin() != "..";
+}
+
+// What `#include "NAME"` lines name.
+Strings quoted_includes(std::string_view source) {
+  Strings names;
+  for (const std::string& line : split_lines(source)) {
+    const Strings pieces = split(line, '"');
+    if (pieces.size() > 2 && join(split_words(pieces[0]), "").ends_with("#include")) {
+      names.push_back(pieces[1]);
+    }
+  }
+  return names;
+}
+
+class Gatherer {
+ public:
+  // A source's headers, which the compiler looks for beside it first.
+  void add_source(const std::string& path) {
+    const fs::path place = absolute_path(path);
+    if (sources_.contains(place)) return;
+    const std::string& text = sources_[place] = read(path);
+    for (const std::string& name : quoted_includes(text)) {
+      const fs::path header = place.parent_path() / name;
+      if (fs::path(name).is_relative() && is_file(header)) add_source(header);
+    }
+  }
+
+  void add_input(const std::string& path) {
+    const fs::path place = absolute_path(path);
+    const fs::path base = is_below(place, here_) ? here_ : place.parent_path();
+    std::error_code error;
+    if (!fs::is_directory(place, error)) return add(place.lexically_relative(base), read(path));
+    for (fs::recursive_directory_iterator entry(place, error), end; !error && entry != end;
+         entry.increment(error)) {
+      if (is_file(entry->path())) add(entry->path().lexically_relative(base), read(entry->path()));
+    }
+    if (error) throw Error(fmt::format("cannot read {}: {}", path, error.message()));
+  }
+
+  // Sources outside the current folder keep their places relative to each other.
+  Upload finish(const Strings& given_sources) {
+    fs::path base = here_;
+    const auto all_below = [&] {
+      return std::all_of(sources_.begin(), sources_.end(),
+                         [&](const auto& source) { return is_below(source.first, base); });
+    };
+    if (!all_below()) base = sources_.begin()->first.parent_path();
+    while (!all_below()) base = base.parent_path();
+    for (auto& source : sources_) add(source.first.lexically_relative(base), std::move(source.second));
+
+    Upload upload;
+    for (auto& file : files_) upload.files.push_back({file.first, std::move(file.second)});
+    for (const std::string& path : given_sources) {
+      const std::string name = fs::path(absolute_path(path)).lexically_relative(base);
+      if (!has(upload.sources, name)) upload.sources.push_back(name);
+    }
+    return upload;
+  }
+
+ private:
+  std::string read(const std::string& path) {
+    std::error_code no_size;
+    const std::uintmax_t size = fs::file_size(path, no_size);
+    bytes_ += no_size ? 0 : size;
+    if (bytes_ > kMaxUploadBytes || ++count_ > kMaxUploadFiles) {
+      throw Error(fmt::format("with {}, the files to send pass the limit of {} MiB and {} files",
+                              path, kMaxUploadBytes >> 20, kMaxUploadFiles),
+                  "keep large data at the site, and give the program its path there");
+    }
+    return read_file(path, kMaxUploadBytes).text;
+  }
+
+  void add(const std::string& name, std::string text) {
+    const auto known = files_.find(name);
+    if (known != files_.end() && known->second != text) {
+      throw Error("two different files would both be " + name + " in the job's folder",
+                  "start gpujob in a folder that holds both");
+    }
+    files_[name] = std::move(text);
+  }
+
+  fs::path here_ = fs::current_path();
+  std::map<fs::path, std::string> sources_;
+  std::map<std::string, std::string> files_;
+  std::uintmax_t bytes_ = 0;
+  std::size_t count_ = 0;
+};
+
+// The pattern names the file, or a folder that holds it.
+bool is_asked_for(const std::string& pattern, const std::string& path) {
+  return ::fnmatch(pattern.c_str(), path.c_str(), FNM_PATHNAME | FNM_PERIOD | FNM_LEADING_DIR) == 0;
+}
+
+}  // namespace
+
+std::string absolute_path(const std::string& path) {
+  const fs::path normal = fs::absolute(path.empty() ? "." : path).lexically_normal();
+  return normal.has_filename() ? normal : normal.parent_path();
+}
+
+std::vector<Option> file_options() {
+  return {{.name = "input",
+           .value = "PATH",
+           .help = "a file or folder to send with the job; repeatable",
+           .repeatable = true,
+           .completion = Completion::file},
+          {.name = "output",
+           .value = "PATTERN",
+           .help = "files or folders to bring back, such as 'out*.csv'; repeatable",
+           .repeatable = true}};
+}
+
+Upload gather_files(const Strings& sources, const Arguments& arguments) {
+  Gatherer gatherer;
+  for (const std::string& path : sources) gatherer.add_source(path);
+  for (const std::string& path : arguments.all("input")) gatherer.add_input(path);
+  return gatherer.finish(sources);
+}
+
+Strings output_patterns(const Arguments& arguments) {
+  Strings patterns;
+  for (const std::string& given : arguments.all("output")) {
+    const fs::path normal = fs::path(given).lexically_normal();
+    const std::string pattern = normal.has_filename() ? normal : normal.parent_path();
+    patterns.push_back(pattern == "." ? "*" : pattern);
+    if (!store::is_copyable("outputs/" + patterns.back())) {
+      throw Error(fmt::format("--output cannot be \"{}\"", given),
+                  "give a path inside the job's folder, such as result.txt or 'out/*.csv'");
+    }
+  }
+  return patterns;
+}
+
+void deliver_outputs(const RunRecord& run) {
+  if (run.origin.empty() || run.outputs.empty() || !run.copied) return;
+  const store::RunStore store(state_folder());
+  const fs::path folder = store.folder(run.summary.id);
+  const auto copies = store.copied_sizes(run.summary.id);
+  for (const std::string& pattern : run.outputs) {
+    Strings names;
+    for (const auto& copy : copies) {
+      const std::string name = fs::path(copy.first).lexically_relative("outputs");
+      if (!copy.first.starts_with("outputs/") || !is_asked_for(pattern, name)) continue;
+      const fs::path target = fs::path(run.origin) / name;
+      std::error_code error;
+      fs::create_directories(target.parent_path(), error);
+      fs::copy_file(folder / copy.first, target, fs::copy_options::overwrite_existing, error);
+      if (error) {
+        return warn(fmt::format("cannot write {}: {}; the outputs are in {}/outputs",
+                                target.string(), error.message(), folder.string()));
+      }
+      names.push_back(name);
+    }
+    if (names.empty()) {
+      warn("the job wrote nothing that matches --output " + pattern);
+    } else {
+      note(fmt::format("brought {} back to {}",
+                       names.size() == 1 ? names[0] : counted(std::ssize(names), "file"), run.origin));
+    }
+  }
+  store.update(run.summary.id, [](RunRecord& delivered) { delivered.origin.clear(); });
+}
+
+}  // namespace gpujob::cli

@@ -1,0 +1,135 @@
+#include "cli/run_progress.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "cli/console.hpp"
+#include "cli/run_wording.hpp"
+#include "exec/host.hpp"
+
+namespace gpujob::cli {
+namespace {
+
+constexpr std::size_t kMostLiveLines = 16;
+constexpr std::int64_t kSecondsBetweenSweepLines = 5;
+
+std::size_t terminal_width() {
+  winsize size{};
+  return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 20 ? size.ws_col : 80;
+}
+
+// A line that wrapped could not be erased by counting lines.
+std::string cut_to(std::string line, std::size_t width) {
+  if (display_width(line) <= width) return line;
+  std::size_t end = width - 3;
+  while (end > 0 && (static_cast<unsigned char>(line[end]) & 0xC0U) == 0x80U) --end;
+  return line.substr(0, end) + "...";
+}
+
+std::string describe_sweep(const std::vector<RunRecord>& runs,
+                           const std::vector<std::size_t>& members) {
+  std::map<RunState, int> counts;
+  for (const std::size_t index : members) ++counts[runs[index].summary.state];
+  Strings words;
+  for (const auto& [state, count] : counts) {
+    words.push_back(
+        fmt::format("{} {}", count, state == RunState::submitting ? "to submit" : to_string(state)));
+  }
+  const RunSummary& first = runs[members.front()].summary;
+  return printable(fmt::format("{}: sweep {} of {}: {}", first.site, first.group,
+                               counted(std::ssize(members), "node"), join(words, ", ")));
+}
+
+}  // namespace
+
+RunProgress::RunProgress(const std::vector<RunRecord>& runs, Style style) : style_(style) {
+  if (style == Style::silent) return;
+  runs_ = runs;
+  std::map<std::string, std::size_t> line_of;
+  for (std::size_t index = 0; index < runs.size(); ++index) {
+    const RunSummary& run = runs[index].summary;
+    const auto [entry, is_new] =
+        line_of.emplace(run.kind == RunKind::sweep ? run.group : run.id, lines_.size());
+    if (is_new) lines_.emplace_back();
+    lines_[entry->second].runs.push_back(index);
+    run_and_line_[run.id] = {index, entry->second};
+  }
+  if (lines_.size() > kMostLiveLines) style_ = Style::changes;
+  for (Line& line : lines_) refresh(line);
+}
+
+void RunProgress::refresh(Line& line) {
+  const RunRecord& first = runs_[line.runs.front()];
+  const std::string text = first.summary.kind == RunKind::sweep ? describe_sweep(runs_, line.runs)
+                                                                : describe_run(first);
+  if (style_ == Style::changes && text != line.text) {
+    unprinted_.push_back(first.summary.started && line.runs.size() == 1 && first.summary.ended
+                             ? text + " after " + elapsed_time(first.summary, 0)
+                             : text);
+  }
+  line.text = text;
+  line.stale = false;
+}
+
+void RunProgress::note_change(const RunRecord& run) {
+  if (style_ == Style::silent) return;
+  const std::scoped_lock lock(state_);
+  const auto [index, line] = run_and_line_.at(run.summary.id);
+  runs_[index] = run;
+  lines_[line].stale = true;
+  if (run.summary.kind != RunKind::sweep) refresh(lines_[line]);
+}
+
+void RunProgress::lend_terminal(const std::string& host, const std::function<void()>& login) {
+  const std::scoped_lock lock(terminal_);
+  if (exec::interrupted()) return;
+  erase_live();
+  say("logging in to " + host);
+  login();
+}
+
+void RunProgress::erase_live() {
+  if (!on_screen_.empty()) print(fmt::format("\r\x1b[{}A\x1b[J", on_screen_.size()), Stream::err);
+  on_screen_.clear();
+}
+
+void RunProgress::draw_live(bool last) {
+  const std::int64_t now = exec::epoch_seconds();
+  Strings lines;
+  for (const Line& line : lines_) {
+    RunSummary clock = runs_[line.runs.front()].summary;
+    if (clock.kind == RunKind::sweep) clock = {.created = clock.created};
+    const std::string time = "  " + elapsed_time(clock, now);
+    lines.push_back((last ? line.text : cut_to(line.text, terminal_width() - time.size() - 1)) +
+                    paint(time, Tone::faint, colour_of(Stream::err)));
+  }
+  if (lines == on_screen_) return;
+  erase_live();
+  print(join(lines, "\n") + "\n", Stream::err);
+  on_screen_ = lines;
+}
+
+void RunProgress::draw() {
+  const std::unique_lock terminal(terminal_, std::try_to_lock);
+  if (!terminal) return;
+  const std::scoped_lock lock(state_);
+  const std::int64_t now = exec::epoch_seconds();
+  if (style_ == Style::live || now - sweeps_counted_at_ >= kSecondsBetweenSweepLines) {
+    sweeps_counted_at_ = now;
+    for (Line& line : lines_) {
+      if (line.stale) refresh(line);
+    }
+  }
+  for (const std::string& line : unprinted_) say(line);
+  unprinted_.clear();
+  if (style_ == Style::live) draw_live(false);
+}
+
+void RunProgress::finish() {
+  sweeps_counted_at_ = 0;
+  draw();
+  if (style_ == Style::live) draw_live(true);
+}
+
+}  // namespace gpujob::cli

@@ -1,0 +1,161 @@
+#include "cli/run_tracking.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/console.hpp"
+#include "cli/diagnosis.hpp"
+#include "cli/embedded.hpp"
+#include "cli/files.hpp"
+#include "cli/job_files.hpp"
+#include "cli/run_inspection.hpp"
+#include "cli/run_output.hpp"
+#include "cli/run_progress.hpp"
+#include "cli/run_selection.hpp"
+#include "cli/run_wording.hpp"
+
+namespace gpujob::cli {
+namespace {
+
+using track::Goal;
+
+RunProgress::Style progress_style(Goal goal, Echo echo) {
+  if (goal == Goal::look || goal == Goal::look_with_logs || goal == Goal::cancel) {
+    return RunProgress::Style::silent;
+  }
+  const bool can_redraw = is_terminal(Stream::err) && environment("TERM") != "dumb";
+  return can_redraw && echo == Echo::none ? RunProgress::Style::live : RunProgress::Style::changes;
+}
+
+// The shortest RUN operand that covers the runs; empty means all that are unfinished.
+std::string reference_to(const std::vector<RunRecord>& runs) {
+  if (runs.size() == 1) return " " + runs.front().summary.id;
+  const bool one_group = runs.front().summary.group == runs.back().summary.group;
+  return one_group ? " " + runs.front().summary.group : "";
+}
+
+ExitCode say_how_to_resume(const std::vector<RunRecord>& runs) {
+  const std::string reference = reference_to(runs);
+  say(fmt::format("\ninterrupted; {}. To come back: gpujob wait{}{}",
+                  runs.size() == 1 ? "the job goes on" : "the jobs go on", reference,
+                  reference.empty() ? "" : "   To stop: gpujob cancel" + reference));
+  return ExitCode::interrupted;
+}
+
+void explain_failure(const RunRecord& run, Echo echo) {
+  constexpr std::size_t kLinesShown = 12;
+  const std::string log = end_of_logs(run.summary.id);
+  if (echo == Echo::none && !trim(log).empty()) {
+    const Strings lines = split_lines(trim(log));
+    say(fmt::format("\nThe log of run {0} ends so (`gpujob logs {0}` has it all):", run.summary.id));
+    for (std::size_t at = lines.size() - std::min(lines.size(), kLinesShown); at < lines.size(); ++at) {
+      say("  " + lines[at].substr(0, 300));
+    }
+  }
+  print_diagnosis({"run " + run.summary.id, log.empty() ? run.summary.reason : log}, site_of(run));
+}
+
+void explain_failures(const std::vector<RunRecord>& runs, Echo echo) {
+  int explanations_left = 3;
+  for (const RunRecord& run : runs) {
+    const RunState state = run.summary.state;
+    if ((state == RunState::failed || state == RunState::timeout) && explanations_left-- > 0) {
+      explain_failure(run, echo);
+    }
+  }
+}
+
+// By the states alone.
+ExitCode exit_code_of(const std::vector<RunRecord>& runs, bool must_be_finished) {
+  ExitCode code = ExitCode::ok;
+  for (const RunRecord& run : runs) {
+    const RunState state = run.summary.state;
+    if (is_over(state) && state != RunState::completed) return ExitCode::failed;
+    if (state == RunState::uncertain || (must_be_finished && !is_finished(run))) {
+      code = ExitCode::outcome_unknown;
+    }
+  }
+  return code;
+}
+
+ExitCode detach(std::vector<RunRecord> runs, bool json) {
+  const track::Pursuit pursuit = pursue(std::move(runs), Goal::submit);
+  if (pursuit.interrupted) return say_how_to_resume(pursuit.runs);
+  explain_failures(pursuit.runs, Echo::none);
+  const auto unsent = std::count_if(pursuit.runs.begin(), pursuit.runs.end(), [](const auto& run) {
+    return run.summary.state == RunState::submitting;
+  });
+  if (!std::all_of(pursuit.runs.begin(), pursuit.runs.end(), is_finished)) {
+    note(fmt::format("`gpujob wait{}` {}", reference_to(pursuit.runs),
+                     unsent > 0 ? fmt::format("submits the other {} in turn", unsent)
+                                : "waits for the outcome"));
+  }
+  if (json) {
+    print_runs_json(with_results(pursuit.runs));
+  } else {
+    print(reference_to(pursuit.runs).substr(1) + "\n");
+  }
+  return exit_code_of(pursuit.runs, false);
+}
+
+}  // namespace
+
+track::Context tracking_context() {
+  track::Context context{.state_folder = state_folder(),
+                         .site_functions = embedded("templates/tracking/site.sh").text,
+                         .wrapper_code = embedded("templates/tracking/wrapper.sh").text};
+  if (const std::string grace = environment("GPUJOB_GRACE"); !grace.empty()) {
+    context.grace_seconds = parse_integer(grace).value_or(-1);
+    if (context.grace_seconds < 0) {
+      throw Error("GPUJOB_GRACE cannot be \"" + grace + "\"", "give a whole number of seconds");
+    }
+  }
+  return context;
+}
+
+track::Pursuit pursue(std::vector<RunRecord> runs, Goal goal, Echo echo) {
+  RunProgress progress(runs, progress_style(goal, echo));
+  LogEcho logs(runs, echo);
+  track::Context context = tracking_context();
+  context.with_terminal = [&](const auto& host, const auto& login) {
+    progress.lend_terminal(host, login);
+  };
+  context.on_change = [&](const RunRecord& run) { progress.note_change(run); };
+  context.on_tick = [&] {
+    progress.draw();
+    logs.print_news();
+  };
+  track::Pursuit pursuit = track::pursue(context, std::move(runs), goal);
+  logs.print_rest();
+  progress.finish();
+  if (goal == Goal::look || goal == Goal::look_with_logs) {
+    for (const Problem& trouble : pursuit.troubles) warn(trouble.message);
+  } else if (!pursuit.troubles.empty()) {
+    print_error(Error(pursuit.troubles));
+  }
+  return pursuit;
+}
+
+ExitCode launch(std::vector<RunRecord> runs, const Arguments& arguments, Echo echo) {
+  const bool json = arguments.has("json");
+  if (arguments.has("detach")) return detach(std::move(runs), json);
+  return wait_for(std::move(runs), json, json ? Echo::none : echo);
+}
+
+ExitCode wait_for(std::vector<RunRecord> runs, bool json, Echo echo) {
+  const track::Pursuit pursuit =
+      pursue(std::move(runs), echo == Echo::none ? Goal::finish : Goal::finish_with_logs, echo);
+  if (pursuit.interrupted) return say_how_to_resume(pursuit.runs);
+  for (const RunRecord& run : pursuit.runs) deliver_outputs(run);
+  explain_failures(pursuit.runs, echo);
+
+  ExitCode code = exit_code_of(pursuit.runs, true);
+  if (echo == Echo::none && print_outcome(with_results(pursuit.runs), json) == ExitCode::failed) {
+    code = ExitCode::failed;
+  }
+  if (!std::all_of(pursuit.runs.begin(), pursuit.runs.end(), is_finished)) {
+    note(fmt::format("`gpujob wait{}` takes it up again", reference_to(pursuit.runs)));
+  }
+  return code;
+}
+
+}  // namespace gpujob::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "track/pursuit.hpp"
+
+namespace gpujob::track {
+
+struct Cleanup {
+  Strings removed;
+  std::vector<Problem> troubles;
+};
+
+// Removes the runs at their sites, and then here; with a group's last run goes its work folder.
+// A run whose site cannot be reached stays, unless `even_if_unreachable`.
+Cleanup remove_runs(const Context& context, const std::vector<RunRecord>& runs,
+                    bool even_if_unreachable);
+
+}  // namespace gpujob::track
