@@ -65,7 +65,8 @@ class Gatherer {
     };
     if (!all_below()) base = sources_.begin()->first.parent_path();
     while (!all_below()) base = base.parent_path();
-    for (auto& source : sources_) add(source.first.lexically_relative(base), std::move(source.second));
+    for (auto& source : sources_)
+      add(source.first.lexically_relative(base), std::move(source.second));
 
     Upload upload;
     for (auto& file : files_) upload.files.push_back({file.first, std::move(file.second)});
@@ -174,7 +175,8 @@ void deliver_outputs(const RunRecord& run) {
       warn("the job wrote nothing that matches --output " + pattern);
     } else {
       note(fmt::format("brought {} back to {}",
-                       names.size() == 1 ? names[0] : counted(std::ssize(names), "file"), run.origin));
+                       names.size() == 1 ? names[0] : counted(std::ssize(names), "file"),
+                       run.origin));
     }
   }
   store.update(run.summary.id, [](RunRecord& delivered) { delivered.origin.clear(); });

@@ -37,7 +37,8 @@ void LogEcho::print_all(bool to_the_end) {
     for (const std::string& path : store.log_files(id)) {
       const std::string member = member_of(path);
       const bool needs_heading = run_ids_.size() > 1 || !member.empty();
-      const std::string heading = "==> " + id + (member.empty() ? "" : ", member " + member) + " <==";
+      const std::string heading =
+          "==> " + id + (member.empty() ? "" : ", member " + member) + " <==";
       print_file(path, needs_heading ? heading : "", to_the_end);
     }
   }

@@ -33,8 +33,8 @@ std::string describe_sweep(const std::vector<RunRecord>& runs,
   for (const std::size_t index : members) ++counts[runs[index].summary.state];
   Strings words;
   for (const auto& [state, count] : counts) {
-    words.push_back(
-        fmt::format("{} {}", count, state == RunState::submitting ? "to submit" : to_string(state)));
+    words.push_back(fmt::format("{} {}", count,
+                                state == RunState::submitting ? "to submit" : to_string(state)));
   }
   const RunSummary& first = runs[members.front()].summary;
   return printable(fmt::format("{}: sweep {} of {}: {}", first.site, first.group,
@@ -61,8 +61,8 @@ RunProgress::RunProgress(const std::vector<RunRecord>& runs, Style style) : styl
 
 void RunProgress::refresh(Line& line) {
   const RunRecord& first = runs_[line.runs.front()];
-  const std::string text = first.summary.kind == RunKind::sweep ? describe_sweep(runs_, line.runs)
-                                                                : describe_run(first);
+  const std::string text =
+      first.summary.kind == RunKind::sweep ? describe_sweep(runs_, line.runs) : describe_run(first);
   if (style_ == Style::changes && text != line.text) {
     unprinted_.push_back(first.summary.started && line.runs.size() == 1 && first.summary.ended
                              ? text + " after " + elapsed_time(first.summary, 0)

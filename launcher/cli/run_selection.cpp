@@ -75,7 +75,8 @@ std::vector<RunWithResults> with_results(const std::vector<RunRecord>& runs) {
   std::vector<RunWithResults> loaded;
   loaded.reserve(runs.size());
   for (const RunRecord& run : runs) {
-    loaded.push_back({run.summary, store.script(run.summary.id), store.result_files(run.summary.id)});
+    loaded.push_back(
+        {run.summary, store.script(run.summary.id), store.result_files(run.summary.id)});
   }
   return loaded;
 }

@@ -46,12 +46,13 @@ void explain_failure(const RunRecord& run, Echo echo) {
   const std::string log = end_of_logs(run.summary.id);
   if (echo == Echo::none && !trim(log).empty()) {
     const Strings lines = split_lines(trim(log));
-    say(fmt::format("\nThe log of run {0} ends so (`gpujob logs {0}` has it all):", run.summary.id));
-    for (std::size_t at = lines.size() - std::min(lines.size(), kLinesShown); at < lines.size(); ++at) {
+    say(fmt::format("\nThe log of run {0} ends so (`gpujob logs {0}` has it all):",
+                    run.summary.id));
+    for (std::size_t at = lines.size() - std::min(lines.size(), kLinesShown); at < lines.size();
+         ++at) {
       say("  " + lines[at].substr(0, 300));
     }
   }
-  print_diagnosis({"run " + run.summary.id, log.empty() ? run.summary.reason : log}, site_of(run));
 }
 
 void explain_failures(const std::vector<RunRecord>& runs, Echo echo) {

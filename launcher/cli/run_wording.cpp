@@ -30,7 +30,8 @@ std::string describe_run(const RunRecord& run) {
   const std::string remark = remark_on(run);
   return printable(fmt::format("{}: run {}{}: {}{}", summary.site, summary.id,
                                summary.job_id.empty() ? "" : ", job " + summary.job_id,
-                               to_string(summary.state), remark.empty() ? "" : " (" + remark + ")"));
+                               to_string(summary.state),
+                               remark.empty() ? "" : " (" + remark + ")"));
 }
 
 }  // namespace gpujob::cli

@@ -97,9 +97,9 @@ process::child spawn(const Strings& words, InChild in_child) {
   static std::mutex forking;
   const std::scoped_lock lock(forking);
   try {
-    return process::child(process::exe = program.string(),
-                          process::args = Strings(words.begin() + 1, words.end()),
-                          process::extend::on_exec_setup = [&](auto&) { in_child(); });
+    return process::child(
+        process::exe = program.string(), process::args = Strings(words.begin() + 1, words.end()),
+        process::extend::on_exec_setup = [&](auto&) { in_child(); });
   } catch (const std::system_error& error) {
     throw Error("cannot start " + words[0] + ": " + error.what(), "", ErrorKind::outcome_unknown);
   }

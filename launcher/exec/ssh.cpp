@@ -79,7 +79,8 @@ SshSession::~SshSession() {
   const std::string socket = socket_folder_ + "/s";
   try {
     if (::access(socket.c_str(), F_OK) == 0) {
-      exec::run({.words = ssh({"-O", "exit"}), .deadline = kLocalDeadline, .outlasts_ctrl_c = true});
+      exec::run(
+          {.words = ssh({"-O", "exit"}), .deadline = kLocalDeadline, .outlasts_ctrl_c = true});
     }
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): an idle master ends by itself
   }

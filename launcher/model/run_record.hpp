@@ -21,7 +21,7 @@ struct RunRecord {
   std::string site_source;  // the site's file, or the name of a built-in site
   Route route;
   std::string job_name;       // ends in the run's token
-  Strings arguments;  // for the script
+  Strings arguments;          // for the script
   std::string submit_folder;  // empty: the group's work folder
   bool own_output = false;    // the script's directives say where the scheduler's output goes
   bool may_requeue = false;

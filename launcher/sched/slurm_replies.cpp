@@ -108,7 +108,8 @@ std::vector<JobStatus> read_jobs(std::string_view text, ReadDetail read_detail) 
   return jobs;
 }
 
-// "42" or "42;alpha"; from a wrapper that drops --parsable, "Submitted batch job 42 on cluster alpha".
+// "42" or "42;alpha"; from a wrapper that drops --parsable, "Submitted batch job 42 on cluster
+// alpha".
 std::optional<SubmitOutcome> read_job_id(std::string_view line) {
   Strings words = split(trim(line), ';');
   constexpr std::string_view kSentence = "Submitted batch job ";
@@ -151,8 +152,8 @@ void read_gres(std::string_view gres, NodeStatus& node) {
     const std::optional<std::int64_t> count = parse_integer(fields.back());
     const bool has_type = fields.size() > (count ? 2 : 1) && fields[1] != "no_consume";
     if (has_type && node.gpus == 0) node.gpu_type = fields[1];
-    node.gpus = static_cast<int>(
-        std::min(*node.gpus + std::clamp<std::int64_t>(count.value_or(1), 0, kMostGpus), kMostGpus));
+    node.gpus = static_cast<int>(std::min(
+        *node.gpus + std::clamp<std::int64_t>(count.value_or(1), 0, kMostGpus), kMostGpus));
   }
 }
 

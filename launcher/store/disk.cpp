@@ -143,7 +143,8 @@ void remove_tree(const std::string& path) {
 }
 
 void touch(const std::string& path) {
-  if (::utimensat(AT_FDCWD, path.c_str(), nullptr, 0) != 0) OpenFile(path, O_WRONLY | O_CREAT).close();
+  if (::utimensat(AT_FDCWD, path.c_str(), nullptr, 0) != 0)
+    OpenFile(path, O_WRONLY | O_CREAT).close();
 }
 
 std::optional<std::int64_t> modified_at(const std::string& path) {

@@ -31,8 +31,7 @@ bool is_log(std::string_view name) {
 
 // By length first, so that run 2 of a group comes before run 10.
 bool comes_before(const std::string& a, const std::string& b) {
-  return std::tuple(group_of(a), a.size(), a) <
-         std::tuple(group_of(b), b.size(), b);
+  return std::tuple(group_of(a), a.size(), a) < std::tuple(group_of(b), b.size(), b);
 }
 
 std::vector<NamedText> files_below(const std::string& folder) {
@@ -65,10 +64,9 @@ bool is_run_id(const std::string& name) {
 
 bool is_copyable(std::string_view path) {
   const Strings steps = split(path, '/');
-  const bool stays_inside =
-      std::none_of(steps.begin(), steps.end(), [](const std::string& step) {
-        return step.empty() || step == "." || step == ".." || printable(step) != step;
-      });
+  const bool stays_inside = std::none_of(steps.begin(), steps.end(), [](const std::string& step) {
+    return step.empty() || step == "." || step == ".." || printable(step) != step;
+  });
   if (!stays_inside || steps.empty()) return false;
   if (steps.size() == 1) return is_log(path);
   return steps[0] == "outputs" || (steps[0] == "results" && steps.size() == 2);

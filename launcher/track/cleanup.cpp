@@ -26,8 +26,10 @@ void remove_at_site(const Context& context, const std::vector<RunRecord>& runs,
   }
   if (folders.empty()) return;
   std::string code;
-  for (const std::string& folder : folders) code += "rm -rf -- " + shell_quote(folder) + " || exit\n";
-  const sched::Reply reply = Connection(runs.front().route, context.with_terminal).ask({code}).at(0);
+  for (const std::string& folder : folders)
+    code += "rm -rf -- " + shell_quote(folder) + " || exit\n";
+  const sched::Reply reply =
+      Connection(runs.front().route, context.with_terminal).ask({code}).at(0);
   if (reply.status != 0) throw Error("cannot remove the files there: " + sched::complaint(reply));
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <mutex>
+
 #include "exec/host.hpp"
 #include "track/base64.hpp"
 #include "track/route.hpp"
@@ -25,10 +27,19 @@ std::string describe_failure(const exec::Finished& finished) {
   return sched::complaint({.status = finished.status, .err = finished.err});
 }
 
+// The sessions are closed as the program exits.
+exec::SshSession& session_for(const std::string& key, const Login& login) {
+  static std::mutex guard;
+  static std::map<std::string, exec::SshSession> sessions;
+  const std::scoped_lock lock(guard);
+  return sessions.try_emplace(key, ssh_target(login)).first->second;
+}
+
 std::string environment_code(const Route& route) {
   std::string code;
   for (const auto& [name, value] : route.environment) {
-    code += value.empty() ? shell_join({"unset", name}) : shell_join({"export", name + "=" + value});
+    code +=
+        value.empty() ? shell_join({"unset", name}) : shell_join({"export", name + "=" + value});
     code += '\n';
   }
   return code;
@@ -38,12 +49,10 @@ std::string environment_code(const Route& route) {
 
 Connection::Connection(Route route, TerminalLoan with_terminal)
     : route_(std::move(route)), with_terminal_(std::move(with_terminal)) {
-  if (route_.login) ssh_ = std::make_unique<exec::SshSession>(ssh_target(*route_.login));
+  if (route_.login) ssh_ = &session_for(route_key(route_), *route_.login);
 }
 
-Connection::~Connection() = default;
-
-bool Connection::was_refused() const { return ssh_ && ssh_->was_refused(); }
+bool Connection::was_refused() const { return ssh_ != nullptr && ssh_->was_refused(); }
 
 void Connection::log_in() {
   if (!route_.login || ssh_->logged_in()) return;

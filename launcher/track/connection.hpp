@@ -2,7 +2,6 @@
 
 #include <chrono>
 #include <functional>
-#include <memory>
 
 #include "model/run_record.hpp"
 #include "track/frames.hpp"
@@ -17,14 +16,11 @@ namespace gpujob::track {
 using TerminalLoan =
     std::function<void(const std::string& host, const std::function<void()>& login)>;
 
-// Runs bash at a site: here, or through ssh with one login for the object's life.
+// Runs bash at a site: here, or through ssh with one login for each route in the program's life.
 // A site that cannot be reached, or a reply that is cut, throws an Error of kind outcome_unknown.
 class Connection {
  public:
   explicit Connection(Route route, TerminalLoan with_terminal = {});
-  ~Connection();
-  Connection(const Connection&) = delete;
-  Connection& operator=(const Connection&) = delete;
 
   // Does nothing if there is no need. The other calls do it themselves.
   void log_in();
@@ -42,7 +38,7 @@ class Connection {
  private:
   Route route_;
   TerminalLoan with_terminal_;
-  std::unique_ptr<exec::SshSession> ssh_;
+  exec::SshSession* ssh_ = nullptr;
 };
 
 }  // namespace gpujob::track

@@ -196,8 +196,8 @@ std::string poll_script(const std::vector<PolledRun>& runs, const PollOrder& ord
 
 PollReply read_poll(const std::vector<PolledRun>& runs, std::vector<Part> parts) {
   PollReply reply{.seen = std::vector<Observation>(runs.size()),
-.marker_counts = std::vector<std::size_t>(runs.size()),
-.all_sent = std::vector<bool>(runs.size()),
+                  .marker_counts = std::vector<std::size_t>(runs.size()),
+                  .all_sent = std::vector<bool>(runs.size()),
                   .more_to_send = find_part(parts, "more") != nullptr};
   for (Part& part : parts) {
     const Strings words = split(part.name, ' ');

@@ -17,7 +17,7 @@ enum class Goal {
 struct Context {
   std::string state_folder;
   std::string site_functions;  // the text of templates/tracking/site.sh
-  std::string wrapper_code;  // and that of wrapper.sh
+  std::string wrapper_code;    // and that of wrapper.sh
   std::int64_t grace_seconds = 300;
   TerminalLoan with_terminal;
   std::function<void(const RunRecord&)> on_change;  // called from each site's own thread

@@ -61,9 +61,9 @@ Route route_to(const Site& site, const std::string& this_host) {
 std::string route_key(const Route& route) {
   Strings key{std::string(to_string(route.scheduler)), route.machine};
   if (route.login) {
-    key.insert(key.end(), {route.login->host, route.login->user,
-                           std::to_string(route.login->port.value_or(0)),
-                           join(route.login->jump, ",")});
+    key.insert(key.end(),
+               {route.login->host, route.login->user, std::to_string(route.login->port.value_or(0)),
+                join(route.login->jump, ",")});
   }
   for (const auto& variable : route.environment) key.push_back(variable.second);
   return join(key, "\n");

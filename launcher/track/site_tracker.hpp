@@ -53,7 +53,7 @@ class SiteTracker {
   store::RunStore store_;
   std::vector<RunRecord> runs_;
   Connection connection_;
-  std::map<std::string, std::string> roots_;        // by workdir
+  std::map<std::string, std::string> roots_;         // by workdir
   std::map<std::string, std::size_t> marker_count_;  // by run, as of the last poll
   bool has_answered_ = false;
 };

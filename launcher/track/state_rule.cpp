@@ -254,9 +254,9 @@ class Judgement {
     }
     // The members of an array that are still listed do not speak for those that are not.
     const bool speaks_for_all =
-        !seen_.is_array || (seen_.jobs && !seen_.starts.empty() &&
-                            std::ssize(*seen_.jobs) >= seen_.starts[0].array_size.value_or(
-                                                           std::ssize(seen_.starts)));
+        !seen_.is_array ||
+        (seen_.jobs && !seen_.starts.empty() &&
+         std::ssize(*seen_.jobs) >= seen_.starts[0].array_size.value_or(std::ssize(seen_.starts)));
     if (!is_listed || !speaks_for_all) {
       return lose_after_grace("the scheduler no longer knows it, and it left no exit status");
     }
@@ -294,8 +294,8 @@ bool may_send(const RunRecord& run, std::int64_t now) {
 }
 
 bool is_worth_asking_about(const RunRecord& run, std::int64_t now) {
-  const bool may_turn_up = run.summary.state == RunState::lost &&
-                           now - run.summary.ended.value_or(0) < kHopeForTheLost;
+  const bool may_turn_up =
+      run.summary.state == RunState::lost && now - run.summary.ended.value_or(0) < kHopeForTheLost;
   return run.sent && (!is_finished(run) || may_turn_up);
 }
 

@@ -37,9 +37,9 @@ Strings submit_words(const RunRecord& run) {
       in_work_folder ? store::work_folder(run.site_root, run.summary.group) : run.submit_folder};
   for (std::string& word : sched::backend_for(run.route.scheduler)
                                .submit_command({.name = run.job_name,
-                                                .output = run.own_output ? "" : output,
-                                                .may_requeue = run.may_requeue,
-                                                .seconds = run.time_limit})) {
+          .output = run.own_output ? "" : output,
+          .may_requeue = run.may_requeue,
+          .seconds = run.time_limit})) {
     words.push_back(std::move(word));
   }
   words.push_back(folder + "/job.sh");

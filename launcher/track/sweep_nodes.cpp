@@ -3,6 +3,7 @@
 #include <numeric>
 #include <set>
 
+#include "store/record_format.hpp"
 #include "util/error.hpp"
 #include "util/hostlist.hpp"
 
@@ -57,9 +58,9 @@ Indexes possible_types(const NodeStatus& node, const std::vector<NodeType>& type
 bool may_have_planned_gpu(const Indexes& types, const Plan& whole) {
   return std::any_of(types.begin(), types.end(), [&](std::size_t index) {
     const NodeType& type = whole.queue.node_types[index];
-    return std::any_of(whole.node_types.begin(), whole.node_types.end(), [&](const NodeType& wanted) {
-      return describe_gpus({wanted}) == describe_gpus({type});
-    });
+    return std::any_of(
+        whole.node_types.begin(), whole.node_types.end(),
+        [&](const NodeType& wanted) { return describe_gpus({wanted}) == describe_gpus({type}); });
   });
 }
 
@@ -73,8 +74,6 @@ std::optional<int> all_gpus(std::optional<int> listed, const Indexes& types, con
   if (gpus) limit_to(queue.max_gpus);
   return gpus;
 }
-
-bool is_usable_name(const std::string& name) { return expand_hostlist(name) == Strings{name}; }
 
 }  // namespace
 
@@ -100,8 +99,9 @@ SweepNodes choose_sweep_nodes(const std::vector<NodeStatus>& nodes, const Plan& 
         all_gpus(gpus_are_listed ? node.gpus : std::nullopt, types, whole.queue);
     std::string obstacle = node.unavailable;
     if (obstacle.empty() && needs_gpu && gpus == 0) obstacle = "it has no GPU";
-    if (obstacle.empty() && gpus && request.gpus > gpus) obstacle = "it has " + counted(*gpus, "GPU");
-    if (!is_usable_name(node.name)) obstacle = "its name cannot stand in a directive";
+    if (obstacle.empty() && gpus && request.gpus > gpus)
+      obstacle = "it has " + counted(*gpus, "GPU");
+    if (!store::is_plain_name(node.name)) obstacle = "its name cannot stand in a directive";
     if (!obstacle.empty()) {
       chosen.skipped.push_back(node.name + " (" + obstacle + ")");
     } else {

@@ -53,8 +53,9 @@ Command bench_command() {
           .group = CommandGroup::benchmark,
           .summary = "benchmark the GPUs of one or many sites",
           .example = "gpujob bench --site psmn:l4,psmn:2080ti,lumc --suite all",
-          .details = "Sites run side by side, and end in one table. SITE:NAME picks a queue or a "
-                     "kind of GPU. Ctrl-C stops only the waiting.",
+          .details =
+              "Sites run side by side, and end in one table. SITE:NAME picks a queue or a "
+              "kind of GPU. Ctrl-C stops only the waiting.",
           .options = benchmark_options() + std::vector{list} + launch_options() + request_options(),
           .run = bench};
 }

@@ -97,9 +97,10 @@ Command run_command() {
           .group = CommandGroup::write,
           .summary = "build and run your own CUDA program as a job",
           .example = "gpujob run --site terra saxpy.cu --output result.txt -- 1000000",
-          .details = "Sends the files, with the headers beside them that they include, builds them "
-                     "with the site's flags, shows the output as it comes, and exits with the "
-                     "program's status.",
+          .details =
+              "Sends the files, with the headers beside them that they include, builds them "
+              "with the site's flags, shows the output as it comes, and exits with the "
+              "program's status.",
           .operands = {"FILE... [-- ARGS]", 1, kAnyNumber, Completion::file, true},
           .options = std::vector{flags} + file_options() + launch_options() + request_options(),
           .run = run_program};

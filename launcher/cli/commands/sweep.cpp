@@ -32,10 +32,10 @@ Plan plan_for_whole_queue(const SiteRequest& asked, const BenchmarkChoice& choic
   return plan::resolve(asked.site, request, catalogue());
 }
 
-std::vector<sched::NodeStatus> list_nodes(const Site& site, const Queue& queue,
-                                          track::Connection& connection) {
+std::vector<sched::NodeStatus> list_nodes(const Site& site, const Queue& queue) {
   const sched::Backend& backend = sched::backend_for(site.scheduler);
-  const sched::Reply reply = connection.ask({backend.nodes_query(queue)}).at(0);
+  const sched::Reply reply =
+      track::Connection(route_from_here(site)).ask({backend.nodes_query(queue)}).at(0);
   if (auto nodes = backend.read_nodes(reply, queue)) return std::move(*nodes);
   throw Error("cannot list the nodes of " + site.name + ": " + sched::complaint(reply), "",
               ErrorKind::outcome_unknown);
@@ -96,14 +96,13 @@ ExitCode sweep(const Arguments& arguments) {
     return ExitCode::ok;
   }
 
-  // It stays open, so that the runs' own connection needs no second login.
-  track::Connection connection(route_from_here(site));
-  const track::SweepNodes nodes = track::choose_sweep_nodes(
-      list_nodes(site, whole.queue, connection), whole, asked.request, choice.needs_gpu);
+  const track::SweepNodes nodes = track::choose_sweep_nodes(list_nodes(site, whole.queue), whole,
+                                                            asked.request, choice.needs_gpu);
   for (const std::string& node : nodes.skipped) note("skipped " + node);
   if (nodes.swept.empty()) {
-    throw Error(fmt::format("no node of {}'s {} queue is left to sweep", site.name, whole.queue.name),
-                "try another --queue, or come back when its nodes are up", ErrorKind::failed);
+    throw Error(
+        fmt::format("no node of {}'s {} queue is left to sweep", site.name, whole.queue.name),
+        "try another --queue, or come back when its nodes are up", ErrorKind::failed);
   }
   if (dry_run) {
     Strings names;
@@ -130,14 +129,16 @@ ExitCode sweep(const Arguments& arguments) {
 }  // namespace
 
 Command sweep_command() {
-  const Option cap{"max-queued", "N",
-                   fmt::format("the most jobs queued or running at once (default {})", kUsualMaxQueued)};
+  const Option cap{
+      "max-queued", "N",
+      fmt::format("the most jobs queued or running at once (default {})", kUsualMaxQueued)};
   return {.name = "sweep",
           .group = CommandGroup::benchmark,
           .summary = "benchmark every node of a queue, and name the outliers",
           .example = "gpujob sweep --site psmn --gpu l4 --suite health",
-          .details = "One job for each node, on all its GPUs. Nodes that are drained or down are "
-                     "listed as skipped. `gpujob wait` resumes a sweep that was interrupted.",
+          .details =
+              "One job for each node, on all its GPUs. Nodes that are drained or down are "
+              "listed as skipped. `gpujob wait` resumes a sweep that was interrupted.",
           .options = std::vector{cap} + benchmark_options() + launch_options() + request_options(),
           .run = sweep};
 }

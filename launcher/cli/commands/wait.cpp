@@ -35,8 +35,9 @@ Command wait_command() {
           .group = CommandGroup::follow,
           .summary = "wait for runs, and print their outcome",
           .example = "gpujob wait last",
-          .details = "With no RUN, waits for every group that has an unfinished run. It also takes "
-                     "up a submission or a sweep that was cut short, and never submits a job twice.",
+          .details =
+              "With no RUN, waits for every group that has an unfinished run. It also takes "
+              "up a submission or a sweep that was cut short, and never submits a job twice.",
           .operands = {"[RUN...]", 0, kAnyNumber, Completion::run},
           .options = {json_option()},
           .run = wait};
