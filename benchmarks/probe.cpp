@@ -1,5 +1,7 @@
 // Lists the GPUs that CUDA shows this job, for run.sh. It asks the driver itself, so
 // CUDA_VISIBLE_DEVICES means here what it will mean to the tests. Needs no CUDA toolkit.
+#include <unistd.h>
+
 #include <cstdio>
 
 #include "harness/driver_api.h"
@@ -21,6 +23,8 @@ void print_driver_version() {
 }  // namespace
 
 int main() {
+  const unsigned patience_seconds = 120;  // a broken card can hang the driver
+  alarm(patience_seconds);
   try {
     print_driver_version();
     const bench::DriverApi driver;

@@ -144,7 +144,7 @@ class Recorder {
   void write(const Fields& record) const {
     if (path_.empty()) return;
     FILE* file = std::fopen(path_.c_str(), "a");
-    if (file == NULL) throw std::runtime_error("cannot open " + path_);
+    if (!file) throw std::runtime_error("cannot open " + path_);
     std::fputs((record.json() + "\n").c_str(), file);
     if (std::fclose(file) != 0) throw std::runtime_error("cannot write to " + path_);
   }

@@ -33,7 +33,7 @@ probe_gpus() {
     no_gpu_reason="cannot look for a GPU: $build_fault"
     return
   fi
-  listing=$("$program") || no_gpu_reason="the CUDA driver crashed while listing the GPUs"
+  listing=$("$program") || no_gpu_reason="the CUDA driver crashed or hung while listing the GPUs"
   while read -r kind rest; do
     case $kind in
       driver) driver=$rest ;;
