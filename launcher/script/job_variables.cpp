@@ -17,19 +17,6 @@ Code directive_lines(const Site& site, const Plan& plan) {
   return {join(lines, "\n")};
 }
 
-Code module_lines(const Site& site, const Strings& modules) {
-  Strings lines;
-  if (modules.empty()) return {};
-  if (site.modules.purge) lines.emplace_back("module purge");
-  for (const std::string& folder : site.modules.use)
-    lines.push_back("module use " + shell_quote(folder));
-  for (const std::string& name : modules) {
-    lines.push_back(
-        fmt::format("module {0} {1}; check_module {1}", site.modules.verb, shell_quote(name)));
-  }
-  return {join(lines, "\n")};
-}
-
 // An optional host compiler is chosen in the job, which keeps its flag in $ccbin.
 std::string optional_compiler(const Plan& plan) {
   const auto& compiler = plan.build.toolchain.host_compiler;
@@ -44,21 +31,79 @@ Code nvcc_flags(const Plan& plan) {
   return {join(words, " ")};
 }
 
+std::int64_t total_ranks(const Resources& resources) {
+  return std::int64_t{resources.nodes} * resources.tasks;
+}
+
+Code mpi_launcher(const Site& site, const Resources& resources) {
+  std::string line = site.mpi.launcher.empty() ? "mpirun -np {ranks}" : site.mpi.launcher;
+  // Torque lists a node once for each core, and mpirun would fill the first node before the next.
+  if (site.scheduler == Scheduler::torque && resources.nodes > 1 &&
+      resources.tasks < resources.cpus && line.ends_with(" {ranks}")) {
+    line += " -npernode {ranks_per_node}";
+  }
+  line = replace_all(line, "{ranks}", std::to_string(total_ranks(resources)));
+  return {replace_all(line, "{ranks_per_node}", std::to_string(resources.tasks))};
+}
+
+Variables scheduler_variables(Scheduler scheduler) {
+  const bool slurm = scheduler == Scheduler::slurm;
+  const bool torque = scheduler == Scheduler::torque;
+  const bool pbspro = scheduler == Scheduler::pbspro;
+  const bool pbs = torque || pbspro;
+  return {{"slurm", slurm},
+          {"torque", torque},
+          {"pbspro", pbspro},
+          {"pbs", pbs},
+          {"local", scheduler == Scheduler::local},
+          {"submit", Code{slurm ? "sbatch"
+                          : pbs ? "qsub"
+                                : "bash"}},
+          {"job_id", Code{slurm ? "$SLURM_JOB_ID"
+                          : pbs ? "${PBS_JOBID%%.*}"
+                                : "$$"}},
+          {"array_index", Code{slurm    ? "$SLURM_ARRAY_TASK_ID"
+                               : torque ? "$PBS_ARRAYID"
+                               : pbspro ? "$PBS_ARRAY_INDEX"
+                                        : ""}}};
+}
+
 }  // namespace
+
+std::string reason_for(const Plan& plan, Topic topic) {
+  const auto found = plan.reasons.find(topic);
+  return found == plan.reasons.end() ? "" : join(split_words(printable(found->second)), " ");
+}
+
+Strings software_modules(const Site& site, const std::string& software) {
+  if (software == "mpi") return site.mpi.modules;
+  const auto found = site.software.find(software);
+  return found == site.software.end() ? Strings{} : found->second;
+}
+
+Strings module_lines(const Site& site, const Plan& plan) {
+  const Strings& modules = plan.build.toolchain.modules;
+  Strings lines;
+  if (modules.empty()) return lines;
+  if (site.modules.purge) lines.emplace_back("module purge");
+  for (const std::string& folder : site.modules.use) {
+    lines.push_back("module use " + shell_quote(folder));
+  }
+  for (const std::string& name : modules) {
+    lines.push_back(
+        fmt::format("module {0} {1}; check_module {1}", site.modules.verb, shell_quote(name)));
+  }
+  return lines;
+}
 
 Variables job_variables(const Site& site, const Plan& plan) {
   const Resources& resources = plan.resources;
   const Toolchain& toolchain = plan.build.toolchain;
-  return {
+  Variables variables{
       {"site", site.name},
       {"queue", plan.queue.name},
       {"name", plan.options.name},
       {"account", plan.options.account},
-      {"slurm", site.scheduler == Scheduler::slurm},
-      {"torque", site.scheduler == Scheduler::torque},
-      {"pbspro", site.scheduler == Scheduler::pbspro},
-      {"pbs", site.scheduler == Scheduler::torque || site.scheduler == Scheduler::pbspro},
-      {"local", site.scheduler == Scheduler::local},
       {"login_shell", site.login_shell},
       {"directives", directive_lines(site, plan)},
       {"nodes", std::to_string(resources.nodes)},
@@ -70,10 +115,21 @@ Variables job_variables(const Site& site, const Plan& plan) {
       {"cuda", toolchain.cuda ? toolchain.cuda->text : ""},
       {"setup", Code{join(site.setup, "\n")}},
       {"modules", toolchain.modules},
-      {"module_lines", module_lines(site, toolchain.modules)},
+      {"module_lines", Code{join(module_lines(site, plan), "\n")}},
+      {"module_verb", site.modules.verb},
       {"optional_compiler", optional_compiler(plan)},
       {"nvcc_flags", nvcc_flags(plan)},
+      {"debugger_modules", software_modules(site, "debugger")},
+      {"ranks", std::to_string(total_ranks(resources))},
+      {"mpi_launcher", mpi_launcher(site, resources)},
+      {"exports_nothing", has(plan.site_directives, "--export=NONE")},
+      {"why_cuda", Code{reason_for(plan, Topic::toolchain)}},
+      {"why_architecture", Code{reason_for(plan, Topic::architecture)}},
+      {"why_compiler", Code{reason_for(plan, Topic::host_compiler)}},
+      {"why_tasks", Code{reason_for(plan, Topic::tasks)}},
   };
+  variables.merge(scheduler_variables(site.scheduler));
+  return variables;
 }
 
 }  // namespace gpujob::script

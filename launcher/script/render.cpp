@@ -97,15 +97,15 @@ class StrictContext : public mustache::context<std::string> {
 
 }  // namespace
 
-std::string render(const NamedText& source, const Variables& variables, const Partials& partials) {
+Strings render_lines(const NamedText& source, const Variables& variables,
+                     const Partials& partials) {
   StrictContext context(source, variables, partials);
   context.count_tags(source.text);
   mustache::mustache parsed(hide_line_endings(source.text));
   // Values are quoted before they get here, so that {{{name}}} is no way round it.
   parsed.set_custom_escape([](const std::string& text) { return text; });
-  std::string text = parsed.is_valid() ? parsed.render(context) : "";
-  std::replace(text.begin(), text.end(), kLineEnd, '\n');
-  if (parsed.is_valid()) return text;
+  const std::string text = parsed.is_valid() ? parsed.render(context) : "";
+  if (parsed.is_valid()) return split(text, kLineEnd);
 
   // The library's messages end in " at OFFSET".
   const std::string& message = parsed.error_message();
@@ -114,6 +114,10 @@ std::string render(const NamedText& source, const Variables& variables, const Pa
   throw Error({Problem{"the template is malformed: " + message.substr(0, at),
                        "close each {{ with }}, and each {{#name}} with {{/name}}",
                        context.place(static_cast<std::size_t>(offset))}});
+}
+
+std::string render(const NamedText& source, const Variables& variables, const Partials& partials) {
+  return join(render_lines(source, variables, partials), "\n");
 }
 
 }  // namespace gpujob::script

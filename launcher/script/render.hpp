@@ -21,5 +21,8 @@ using Partials = std::function<std::optional<std::string>(const std::string& nam
 
 // Mustache for shell scripts. Throws for an unknown variable or partial.
 std::string render(const NamedText& source, const Variables& variables, const Partials& partials);
+// The same, split where the template's own lines end. A line break in a value stays inside its
+// line.
+Strings render_lines(const NamedText& source, const Variables& variables, const Partials& partials);
 
 }  // namespace gpujob::script

@@ -1,0 +1,37 @@
+# What `script --explain` says of a directive or module line, by how the line starts. The first match
+# counts, and the plan's reason for the value is added.
+- {starts: [--job-name, "-N "], says: The job's name in the queue's listing.}
+- {starts: [--account, "-A ", "-P "], says: The project that is charged for the job.}
+- {starts: [--partition, "-q "], says: "The queue: a group of nodes with its own limits and waiting line."}
+- {starts: --qos, says: "The quality of service: a set of limits and a priority."}
+- {starts: --nodes, says: How many nodes (computers) the job gets.}
+- {starts: --ntasks-per-node, says: "How many processes a launcher such as srun may start on each node."}
+- {starts: --cpus-per-task, says: The cores that each of those processes gets for its threads.}
+- {starts: [--gres, --gpus-per-node], says: "The GPUs on each node. Without this line the job gets none, even on a GPU node."}
+- {starts: --gpus-per-task, says: "The GPUs for each task, which sees only its own."}
+- {starts: [--gpus, "-l ngpus="], says: "The GPUs of the whole job, on all its nodes together."}
+- {starts: "-l nodes=", says: "The nodes, and on each the cores (ppn) and GPUs. Without gpus= the job gets none."}
+- {starts: "-l select=", says: "The number of chunks, one to a node, and what each must have: cores (ncpus), MPI ranks (mpiprocs), GPUs (ngpus), or a kind of node."}
+- {starts: "-l ncpus=", says: "The cores of the whole job, on all its nodes together."}
+- {starts: --mem=, says: "The host memory on each node, not the GPU's. A job that uses more is killed."}
+- {starts: "-l mem=", says: "The host memory of the whole job, not the GPU's."}
+- {starts: [--time=, "-l walltime="], says: "The time limit, as hours:minutes:seconds. The job is killed then; a shorter one often starts sooner."}
+- {starts: --constraint, says: Run only on nodes that have these features.}
+- {starts: --reservation, says: Run on the nodes that staff have set aside under this name.}
+- {starts: [--nodelist, "-l host="], says: Run on these nodes.}
+- {starts: --exclude, says: Stay off these nodes.}
+- {starts: [--array, "-t ", "-J "], says: "Run the script once for each of these indices, as jobs of their own. %N lets N run at a time."}
+- {starts: "-j oe", says: "Put errors in the same file as the output, NAME.oJOBID. It arrives when the job ends."}
+- {starts: [--output, "-o "], says: The file that gets the job's output.}
+- {starts: [--mail, "-m ", "-M "], says: Send mail about the job.}
+- {starts: --export=NONE, says: "Start clean, without the variables and modules of the shell that submits the job."}
+- {starts: --get-user-env, says: Give the job the environment of a fresh login.}
+- {starts: --uenv, says: "The image that holds the compilers and CUDA, in place of modules."}
+- {starts: --view, says: Put that image's programs on the PATH.}
+- {starts: "-l place=", says: "How the chunks are placed: scatter gives each a node of its own."}
+- {starts: ["-l filesystems=", "-l storage="], says: The file systems that the job uses.}
+- {starts: "-l wd", says: Start in the folder that the job was submitted from.}
+- {starts: "-", says: "An option for the scheduler, passed on as it was written."}
+- {starts: module purge, says: "Unload every module, so that the job does not depend on what your shell had loaded."}
+- {starts: module use, says: Look for modules in this folder too.}
+- {starts: module, says: "Put this software on the PATH, and stop if that fails."}

@@ -1,0 +1,74 @@
+#include <fmt/core.h>
+
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "cli/embedded.hpp"
+#include "cli/template_lookup.hpp"
+#include "config/document.hpp"
+
+namespace gpujob::cli {
+namespace {
+
+void add_rows(std::vector<Strings>& rows, const script::JobTemplate& found) {
+  const std::string_view takes = found.takes == script::Takes::command   ? "command"
+                                 : found.takes == script::Takes::sources ? "sources"
+                                                                         : "nothing";
+  const std::string origin = found.built_in ? "" : " (" + found.source.name + ")";
+  rows.push_back({found.name, std::string(takes), std::string(trim(found.summary + origin))});
+  for (const script::Setting& setting : found.settings) {
+    rows.push_back({"", "", fmt::format("  --set {}=...  {}", setting.name, setting.help)});
+  }
+}
+
+std::string template_list() {
+  std::vector<Strings> rows{{"TEMPLATE", "AFTER --", "WHAT THE JOB DOES"}};
+  for (const std::string& name : template_names()) {
+    try {
+      add_rows(rows, load_template(name));
+    } catch (const Error& error) {
+      const Problem& first = error.problems().front();
+      rows.push_back({name, "", fmt::format("cannot be read: {}: {}", first.place, first.message)});
+    }
+  }
+  return align_columns(rows);
+}
+
+std::string variable_list() {
+  const config::Node document = config::parse_document(embedded("data/template-variables.yaml"));
+  std::vector<Strings> rows;
+  for (const config::Node& entry : document["variables"].children) {
+    rows.push_back({"{{" + entry.key + "}}", entry.text});
+  }
+  for (const config::Node& entry : document["parts"].children) {
+    rows.push_back({"{{> " + replace_all(entry.key, "_", "-") + "}}", entry.text});
+  }
+  return align_columns(rows);
+}
+
+ExitCode show_templates(const Arguments& arguments) {
+  if (arguments.has("variables")) {
+    print(variable_list());
+  } else if (arguments.operands.empty()) {
+    print(printable(template_list()));
+  } else {
+    print(printable(replace_all(template_file(arguments.operands.front()).text, "\r\n", "\n")));
+  }
+  return ExitCode::ok;
+}
+
+}  // namespace
+
+Command templates_command() {
+  return {.name = "templates",
+          .group = CommandGroup::write,
+          .summary = "list the job templates, or print one to copy",
+          .example = "gpujob templates\ngpujob templates cuda > mine.sh.mustache",
+          .details =
+              "`gpujob script --template` takes a template of your own by its path, or by its "
+              "name if it is in ~/.config/gpujob/templates/.",
+          .operands = {"[NAME]", 0, 1, Completion::job_template},
+          .options = {{"variables", "", "list the variables and parts that a template may use"}},
+          .run = show_templates};
+}
+
+}  // namespace gpujob::cli

@@ -1,0 +1,101 @@
+#include "script/user_words.hpp"
+
+#include <fmt/core.h>
+
+#include "util/error.hpp"
+#include "util/shell.hpp"
+
+namespace gpujob::script {
+namespace {
+
+bool has_extension(std::string_view path, std::string_view extensions) {
+  const std::size_t dot = path.rfind('.');
+  return dot != std::string_view::npos && !path.starts_with('-') &&
+         has(split_words(extensions), lower(path.substr(dot + 1)));
+}
+
+// Other options carry their value in the same word, as in -lcublas and -O3.
+bool takes_next_word(const std::string& option) {
+  return option.starts_with("-X") || option.starts_with("--") ||
+         has(split_words("-I -L -l -D -U -std -arch -code -gencode -ccbin -x -include -isystem "
+                         "-maxrregcount -rdc -cudart -t"),
+             option);
+}
+
+std::string indexed_word(const std::string& word) {
+  std::string code;
+  std::size_t from = 0;
+  for (std::size_t at = 0; (at = word.find(kIndexMark, from)) != std::string::npos;) {
+    code += (at == from ? "" : shell_quote(word.substr(from, at - from))) + "\"$TASK_ID\"";
+    from = at + kIndexMark.size();
+  }
+  return from == word.size() && from > 0 ? code : code + shell_quote(word.substr(from));
+}
+
+}  // namespace
+
+bool is_source_file(std::string_view path) { return has_extension(path, "cu c cc cpp cxx"); }
+
+std::string program_for(const std::string& source) {
+  const std::string file = split(source, '/').back();
+  const std::string stem = file.substr(0, file.rfind('.'));
+  // The name also stands in comments, where quoting protects nothing.
+  if (shell_quote(stem) != stem || stem.starts_with('-')) return "program";
+  // heat/heat.cu cannot be built as `heat`, which is its folder.
+  return source.starts_with(stem + "/") || source.starts_with("./" + stem + "/") ? stem + ".bin"
+                                                                                 : stem;
+}
+
+ProgramBuild read_sources(const Strings& words) {
+  ProgramBuild build;
+  const auto end = std::find(words.begin(), words.end(), "--");
+  if (end != words.end()) build.arguments.assign(end + 1, words.end());
+  for (auto word = words.begin(); word != end; ++word) {
+    const bool is_value = word != words.begin() && takes_next_word(*(word - 1));
+    if (*word == "-o" || word->starts_with("--output-file")) {
+      throw Error("the script names the program itself, after the first source", "leave out -o");
+    }
+    if (is_source_file(*word)) {
+      if (build.program.empty()) build.program = program_for(*word);
+    } else if (!is_value && has_extension(*word, "h hh hpp cuh cl")) {
+      continue;  // read by the sources, not given to the compiler
+    } else if (!is_value && !word->starts_with('-') && !has_extension(*word, "o a so")) {
+      throw Error(
+          fmt::format("\"{}\" is not a source file (.cu, .c, .cpp), an object or a flag", *word),
+          build.program.empty()
+              ? "name the sources; to run a built program, use --template command"
+              : "put the program's arguments after a second --, as in -- prog.cu -- 100");
+    }
+    build.inputs.push_back(*word);
+  }
+  if (build.program.empty()) {
+    throw Error("no source file follows --", "name at least one .cu, .c or .cpp file");
+  }
+  return build;
+}
+
+std::string command_line(const Strings& words, bool indexed) {
+  Strings code;
+  for (const std::string& word : words) {
+    code.push_back(indexed ? indexed_word(word) : shell_quote(word));
+  }
+  return join(code, " ");
+}
+
+std::optional<std::string> shell_syntax_note(const Strings& words, bool indexed) {
+  if (has(words, "-c") || has(words, "-lc")) return std::nullopt;
+  for (const std::string& word : words) {
+    if (indexed && contains(word, "$")) {
+      return fmt::format("{} is passed as it is; write {} for the task's number", shell_quote(word),
+                         kIndexMark);
+    }
+    if (contains(word, "$") || has(split_words("| > >> < && || ; & 2>&1"), word) ||
+        (&word == &words.front() && contains(word, " "))) {
+      return fmt::format("{} is passed as it is; for the shell to read it, use -- bash -c '...'",
+                         shell_quote(word));
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace gpujob::script

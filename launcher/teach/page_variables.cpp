@@ -1,0 +1,84 @@
+#include "teach/page_variables.hpp"
+
+#include <fmt/core.h>
+
+#include "script/job_variables.hpp"
+#include "teach/markdown.hpp"
+#include "util/shell.hpp"
+
+namespace gpujob::teach {
+namespace {
+
+using script::Code;
+
+Code prose(std::string_view text) { return {markdown_text(text)}; }
+
+Code ssh_line(const Site& site) {
+  if (!site.login || site.login->host.empty()) return {};
+  const auto with_user = [](const std::string& host) {
+    return contains(host, "@") ? host : "USER@" + host;
+  };
+  Strings words{"ssh"};
+  Strings jumps;
+  for (const std::string& jump : site.login->jump) jumps.push_back(with_user(jump));
+  if (!jumps.empty()) words.insert(words.end(), {"-J", join(jumps, ",")});
+  if (site.login->port) words.insert(words.end(), {"-p", std::to_string(*site.login->port)});
+  words.push_back(with_user(site.login->host));
+  return {shell_join(words)};
+}
+
+// As typed at a prompt, where a failure needs no check because the user sees it.
+Code module_commands(const Site& site, const Plan& plan) {
+  Strings lines;
+  for (const std::string& line : script::module_lines(site, plan)) {
+    lines.push_back("$ " + line.substr(0, line.rfind("; check_module")));
+  }
+  return {fenced_text(join(lines, "\n"))};
+}
+
+std::string toolkit_release(const Plan& plan) {
+  const auto& cuda = plan.build.toolchain.cuda;
+  if (!cuda) return "";
+  return cuda->fields.size() < 2 ? cuda->text
+                                 : fmt::format("{}.{}", cuda->field(0), cuda->field(1));
+}
+
+}  // namespace
+
+bool needs_account(const Site& site) {
+  return site.account.empty() &&
+         (site.account_rule.required || contains(join(site.directives, " "), "{account}"));
+}
+
+Request example_request(const Site& site, const Queue* queue) {
+  Request request;
+  if (needs_account(site)) request.options.account = "PROJECT" + site.account_rule.suffix;
+  if (queue != nullptr) request.queue = queue->name;
+  request.nodes = (queue != nullptr ? *queue : site.queues.front()).min_nodes;
+  return request;
+}
+
+script::Variables page_variables(const Site& site, const Plan& plan) {
+  script::Variables variables{
+      {"title", prose(site.title.empty() ? site.name : site.title)},
+      {"scheduler", Code{std::string(display_name(site.scheduler))}},
+      {"ssh", ssh_line(site)},
+      {"needs_account", needs_account(site)},
+      {"account_suffix", prose(site.account_rule.suffix)},
+      {"queue_is_listed", plan.queue.selected_by == QueueSelector::name},
+      {"whole_nodes", plan.queue.whole_nodes},
+      {"asks_for_gpus", site.gpu_request != GpuRequest::none},
+      {"cards", prose(describe_gpus(plan.node_types))},
+      {"module_commands", module_commands(site, plan)},
+      {"cuda_release", toolkit_release(plan)},
+      {"cuda_only_in_jobs", site.build_on_gpu_node || !plan.build.toolchain.directives.empty()},
+      {"flags", plan.build.nvcc_flags},
+      {"why_cuda", prose(script::reason_for(plan, Topic::toolchain))},
+      {"why_architecture", prose(script::reason_for(plan, Topic::architecture))},
+      {"why_compiler", prose(script::reason_for(plan, Topic::host_compiler))},
+  };
+  variables.merge(script::job_variables(site, plan));
+  return variables;
+}
+
+}  // namespace gpujob::teach
