@@ -33,5 +33,18 @@ notes:
     - A job's first GPU is device 0 in `CUDA_VISIBLE_DEVICES` and in the program, even where
       `nvidia-smi` on the node lists it as GPU 1. Tell cards apart by PCI bus id (3B, AF and D8)
       or by UUID.
-    - The site's page times NVIDIA's UnifiedMemoryPerf sample on one card;
+    - The site timed NVIDIA's UnifiedMemoryPerf sample on one card. Each figure is the time of a matrix
+      product in ms, the mean of 100 runs. The sample is no benchmark, and GPU Boost moves its figures;
       `gpujob bench --suite unified --managed` measures the same table.
+    - |
+      | Size_KB | UMhint | UMhntAs | UMeasy | 0Copy | MemCopy | CpAsync | CpHpglk | CpPglAs |
+      | 4 | 10.879 | 23.178 | 0.222 | 0.014 | 0.031 | 0.026 | 0.035 | 0.026 |
+      | 16 | 10.657 | 25.849 | 0.580 | 0.030 | 0.051 | 0.046 | 0.052 | 0.039 |
+      | 64 | 21.117 | 37.351 | 0.852 | 0.103 | 0.124 | 0.116 | 0.095 | 0.081 |
+      | 256 | 21.184 | 38.074 | 1.387 | 0.587 | 0.450 | 0.415 | 0.313 | 0.302 |
+      | 1024 | 24.174 | 33.124 | 3.032 | 3.650 | 1.741 | 1.649 | 1.211 | 1.199 |
+      | 4096 | 21.668 | 35.167 | 11.067 | 25.803 | 7.119 | 7.104 | 5.329 | 5.333 |
+      | 16384 | 51.674 | 62.263 | 49.300 | 191.051 | 34.179 | 34.632 | 28.582 | 28.054 |
+    - Size_KB is one square matrix of floats. The UM columns use managed memory, with prefetching (hint),
+      on a stream (hntAs) or with no hints (easy). 0Copy maps host memory. MemCopy and CpAsync copy
+      pageable memory, blocking and asynchronously; CpHpglk and CpPglAs do so with pinned memory.

@@ -45,9 +45,21 @@ notes:
     - CUDA 12.2 goes with GCC 10.2.0 or Clang 9.0.0, and a gcc toolchain has to be loaded with it.
   compiling:
     - "NVIDIA's samples are ready built in `/applis/PSMN/debian11/CUDA/RTX2080Ti` and
-      `/applis/PSMN/debian11/CUDA/L4`: bandwidthTest, clock, deviceQuery, deviceQueryDrv, eigenvalues,
-      graphMemoryFootprint, matrixMul, MonteCarloMultiGPU, simpleOccupancy, topologyQuery and
-      vectorAdd. `gpujob bench --suite samples` does the job of each, and checks the answers."
+      `/applis/PSMN/debian11/CUDA/L4`. `gpujob bench --suite samples` does the job of each, and checks
+      the answers."
+    - |
+      | Sample | What it shows |
+      | bandwidthTest | the rate of copies to and from the GPU, pageable and pinned, and within it |
+      | clock | the cycles that each block of threads takes |
+      | deviceQuery | each GPU's properties, through the runtime API |
+      | deviceQueryDrv | the same, through the driver API |
+      | eigenvalues | all eigenvalues of a symmetric tridiagonal matrix, by bisection |
+      | graphMemoryFootprint | how CUDA graphs reuse addresses and memory |
+      | matrixMul | the speed of a simple matrix product, beside cuBLAS |
+      | MonteCarloMultiGPU | European options priced on all of a node's GPUs |
+      | simpleOccupancy | a block size chosen by hand, against the occupancy API's |
+      | topologyQuery | how a node's GPUs are connected |
+      | vectorAdd | the sum of two vectors: the smallest test that a GPU works |
   batch:
     - A job finds its GPUs in both `CUDA_VISIBLE_DEVICES` and `GPU_DEVICE_ORDINAL`.
   monitoring:

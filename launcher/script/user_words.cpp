@@ -57,7 +57,7 @@ ProgramBuild read_sources(const Strings& words) {
     }
     if (is_source_file(*word)) {
       if (build.program.empty()) build.program = program_for(*word);
-    } else if (!is_value && has_extension(*word, "h hh hpp cuh cl")) {
+    } else if (!is_value && has_extension(*word, "h hh hpp hxx cuh inl cl")) {
       continue;  // read by the sources, not given to the compiler
     } else if (!is_value && !word->starts_with('-') && !has_extension(*word, "o a so")) {
       throw Error(

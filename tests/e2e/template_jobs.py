@@ -1,0 +1,24 @@
+"""Runs what `script` writes under plain sbatch, on a real Slurm."""
+
+import shutil
+
+from harness import GpujobTest
+
+NVCC = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
+
+
+class TemplateJobTest(GpujobTest):
+    site_text = ""
+
+    def sbatch(self, *request, succeeds=True, env=None):
+        """Writes the script, submits it, waits for its end and gives its output."""
+        site = self.write("site.yaml", self.site_text)
+        self.gpujob("script", "--site", site, "--time", "10m", "-o", "job.sh", *request)
+        path = {"PATH": f"{self.env['PATH']}:/usr/local/cuda/bin"}
+        done = self.command("sbatch", "--wait", "--parsable", "job.sh", expect=None,
+                            env=path | (env or {}), timeout=600)
+        logs = sorted(self.work.glob(f"slurm-{done.stdout.strip()}[._]*"))
+        output = "".join(log.read_text(errors="replace") for log in logs)
+        self.assertTrue(logs, done.stderr)
+        self.assertEqual(done.returncode == 0, succeeds, output)
+        return output

@@ -1,0 +1,74 @@
+"""The templates as jobs, on a real Slurm whose GPUs are stand-ins."""
+
+import os
+import re
+import unittest
+
+from harness import ROOT, SLURM_SITE
+from template_jobs import NVCC, TemplateJobTest
+
+# The test cluster's nodes claim more cores than the machine may have.
+OPEN_MPI = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+            "OMPI_MCA_hwloc_base_binding_policy": "none", "OMPI_MCA_btl": "self,tcp",
+            "OMPI_MCA_btl_tcp_if_include": "lo", "OMPI_MCA_oob_tcp_if_include": "lo"}
+needs_nvcc = unittest.skipUnless(NVCC, "there is no nvcc")
+
+
+class TemplatesOnSlurm(TemplateJobTest):
+    site_text = SLURM_SITE
+
+    @classmethod
+    def setUpClass(cls):
+        cls.start_slurm()
+
+    def test_a_command_runs_with_its_gpus_and_gives_the_job_its_status(self):
+        self.assertIn("Running on g2 with CUDA_VISIBLE_DEVICES=0,1",
+                      self.sbatch("--template", "command", "--gpus", "2", "--explain"))
+        self.assertEqual(self.sbatch("--", "sh", "-c", "echo 'a  b'; exit 3", succeeds=False), "a  b\n")
+
+    def test_each_task_of_an_array_gets_its_index(self):
+        output = self.sbatch("--template", "array", "--array", "1-5:2", "--", "echo", "in-{index}.dat")
+        self.assertEqual(output.split(), ["in-1.dat", "in-3.dat", "in-5.dat"])
+
+    def test_mpi_starts_a_rank_for_each_gpu(self):
+        output = self.sbatch("--template", "mpi", "--gpu", "titanxp", "--gpus", "3", env=OPEN_MPI)
+        self.assertEqual(sorted(re.findall(r"rank (\d) of 3 on \S+ takes GPU (\d)", output)),
+                         [("0", "0"), ("1", "1"), ("2", "2")])
+
+    def test_mpi_spreads_its_ranks_over_the_nodes(self):
+        self.site_text = re.sub(r"gpu_type: \w+, ", "", SLURM_SITE)
+        output = self.sbatch("--template", "mpi", "--nodes", "2", "--gpus", "2", "--",
+                             "printenv", "SLURMD_NODENAME", env=OPEN_MPI)
+        self.assertEqual(sorted(re.findall(r"^g\d$", output, re.MULTILINE)), ["g1", "g1", "g2", "g2"])
+
+    @needs_nvcc
+    def test_cuda_builds_the_sources_for_the_card_and_runs_them(self):
+        self.write("my src/main.cu", '#include <cstdio>\nint twice(int);\nint main(int, char** a) '
+                                     '{ printf("%s %d %d\\n", a[1], twice(N), __CUDA_ARCH_LIST__); }\n')
+        self.write("twice.cpp", "int twice(int n) { return 2 * n; }\n")
+        output = self.sbatch("--template", "cuda", "--", "my src/main.cu", "twice.cpp", "-DN=21",
+                             "--", "a b")
+        self.assertEqual(output, "a b 42 800\n")
+
+    @needs_nvcc
+    def test_a_failed_build_does_not_run_an_old_program(self):
+        self.write("bad.cu", "int main() { return x; }\n")
+        self.write("bad", "#!/bin/sh\necho stale\n").chmod(0o755)
+        output = self.sbatch("--", "bad.cu", succeeds=False)
+        self.assertIn("bad.cu(1)", output)
+        self.assertNotIn("stale", output)
+
+    @needs_nvcc
+    def test_the_examples_build_as_cpp03_and_say_so_when_there_is_no_gpu(self):
+        for example in (ROOT / "data/examples").glob("*.cu"):
+            self.command(NVCC, "-std=c++03", "-Werror=all-warnings", "-o", "example", example, "-lpthread")
+            done = self.command("./example", expect=1, env={"CUDA_VISIBLE_DEVICES": ""})
+            self.assertIn("CUDA error: ", done.stderr)
+
+    @unittest.skipUnless(NVCC and os.path.exists("/etc/OpenCL/vendors/pocl.icd"), "there is no PoCL")
+    def test_the_opencl_example_computes(self):
+        self.assertIn("PASSED: 1024 of 1024", self.sbatch("--template", "opencl"))
+
+
+if __name__ == "__main__":
+    unittest.main()
