@@ -1,0 +1,8 @@
+#!/bin/bash
+
+PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
+
+for TASK_ID in {0..3}; do
+    export TASK_ID
+    ./prog in-"$TASK_ID".dat || exit
+done

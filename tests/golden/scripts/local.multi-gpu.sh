@@ -1,0 +1,5 @@
+#!/bin/bash
+
+PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
+
+./prog

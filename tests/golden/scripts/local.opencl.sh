@@ -1,0 +1,6 @@
+#!/bin/bash
+
+PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
+
+nvcc -arch=native -o prog prog.c -lOpenCL || exit
+./prog

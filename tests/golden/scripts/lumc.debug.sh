@@ -1,0 +1,36 @@
+#!/bin/bash
+#SBATCH --job-name=debug
+#SBATCH --account=p
+#SBATCH --partition=gpu
+#SBATCH --nodes=1
+#SBATCH --ntasks-per-node=1
+#SBATCH --cpus-per-task=1
+#SBATCH --gres=gpu:1
+#SBATCH --time=01:00:00
+
+# A batch shell may not have defined `module`, and old versions of it hide a failure.
+for init in "${MODULESHOME:-}/init/bash" /etc/profile.d/*{lmod,modules}.sh /etc/profile; do
+    # shellcheck source=/dev/null
+    if ! type module &>/dev/null && [[ -r $init ]]; then source "$init"; fi
+done
+check_module() {
+    local status=$? name=${1%/*} line
+    [[ $status == 0 && ${LOADEDMODULES,,} == *"${name,,}"* ]] && return
+    echo "error: module $1 did not load. The CUDA modules here are:" >&2
+    module -t avail 2>&1 | while read -r line; do [[ ${line,,} == *cuda* ]] && echo "  $line"; done >&2
+    exit 1
+}
+
+module purge
+module add library/cuda/10.2/gcc.8.3.1; check_module library/cuda/10.2/gcc.8.3.1
+
+# -g and -G keep the source lines of CPU and GPU code. They make kernels slow: never time this build.
+nvcc -arch=sm_61 -g -G -o prog prog.cu || exit
+
+# To step through the program instead, start an interactive job:
+#     srun --account=p --partition=gpu --nodes=1 --ntasks-per-node=1 --cpus-per-task=1 --gres=gpu:1 --time=01:00:00 --pty bash -l
+# and there, with the same modules loaded:
+#     cuda-gdb --args ./prog
+# or, where DDT is installed: ddt ./prog
+
+cuda-memcheck --error-exitcode 1 ./prog

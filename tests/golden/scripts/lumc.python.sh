@@ -1,0 +1,39 @@
+#!/bin/bash
+#SBATCH --job-name=python
+#SBATCH --account=p
+#SBATCH --partition=gpu
+#SBATCH --nodes=1
+#SBATCH --ntasks-per-node=1
+#SBATCH --cpus-per-task=1
+#SBATCH --gres=gpu:1
+#SBATCH --time=01:00:00
+
+# A batch shell may not have defined `module`, and old versions of it hide a failure.
+for init in "${MODULESHOME:-}/init/bash" /etc/profile.d/*{lmod,modules}.sh /etc/profile; do
+    # shellcheck source=/dev/null
+    if ! type module &>/dev/null && [[ -r $init ]]; then source "$init"; fi
+done
+check_module() {
+    local status=$? name=${1%/*} line
+    [[ $status == 0 && ${LOADEDMODULES,,} == *"${name,,}"* ]] && return
+    echo "error: module $1 did not load. The CUDA modules here are:" >&2
+    module -t avail 2>&1 | while read -r line; do [[ ${line,,} == *cuda* ]] && echo "  $line"; done >&2
+    exit 1
+}
+
+module purge
+module add library/cuda/10.2/gcc.8.3.1; check_module library/cuda/10.2/gcc.8.3.1
+# FILL IN, if Python or conda comes from a module: module add YOUR_PYTHON_MODULE
+
+# FILL IN, to use one: a virtual environment's folder, or a conda environment's name
+environment=""
+if [[ -f $environment/pyvenv.cfg || -f $environment/bin/activate_this.py ]]; then
+    # shellcheck source=/dev/null
+    source "$environment/bin/activate"
+elif [[ -n $environment ]]; then
+    eval "$("${CONDA_EXE:-conda}" shell.bash hook)"
+    conda activate "$environment" || { echo "error: $environment is neither a virtual nor a conda environment" >&2; exit 1; }
+fi
+export PYTHONUNBUFFERED=1
+
+python3 train.py

@@ -1,0 +1,30 @@
+#!/bin/bash
+#SBATCH --job-name=bench
+#SBATCH --account=p
+#SBATCH --partition=comm_gpu_week
+#SBATCH --nodes=1
+#SBATCH --ntasks-per-node=1
+#SBATCH --cpus-per-task=4
+#SBATCH --gpus=1
+#SBATCH --mem=4G
+#SBATCH --time=00:07:00
+
+# A batch shell may not have defined `module`, and old versions of it hide a failure.
+for init in "${MODULESHOME:-}/init/bash" /etc/profile.d/*{lmod,modules}.sh /etc/profile; do
+    # shellcheck source=/dev/null
+    if ! type module &>/dev/null && [[ -r $init ]]; then source "$init"; fi
+done
+check_module() {
+    local status=$? name=${1%/*} line
+    [[ $status == 0 && ${LOADEDMODULES,,} == *"${name,,}"* ]] && return
+    echo "error: module $1 did not load. The CUDA modules here are:" >&2
+    module -t avail 2>&1 | while read -r line; do [[ ${line,,} == *cuda* ]] && echo "  $line"; done >&2
+    exit 1
+}
+
+module load lang/gcc/9.3.0; check_module lang/gcc/9.3.0
+module load parallel/cuda/11.7; check_module parallel/cuda/11.7
+
+bash gpujob-bench/run.sh --tests host,device,stream,transfer,fma --gpus 1 \
+    --expect-gpu 'Quadro P6000' --expect-driver 530.30.02 --expect-cuda 11.7 \
+    -- -arch=sm_61

@@ -1,0 +1,39 @@
+#!/bin/bash
+#PBS -N python
+#PBS -A p
+#PBS -q comm_gpu_week
+#PBS -l nodes=1:ppn=1:gpus=1
+#PBS -l walltime=01:00:00
+#PBS -j oe
+
+cd "$PBS_O_WORKDIR" || exit 1
+
+# A batch shell may not have defined `module`, and old versions of it hide a failure.
+for init in "${MODULESHOME:-}/init/bash" /etc/profile.d/*{lmod,modules}.sh /etc/profile; do
+    # shellcheck source=/dev/null
+    if ! type module &>/dev/null && [[ -r $init ]]; then source "$init"; fi
+done
+check_module() {
+    local status=$? name=${1%/*} line
+    [[ $status == 0 && ${LOADEDMODULES,,} == *"${name,,}"* ]] && return
+    echo "error: module $1 did not load. The CUDA modules here are:" >&2
+    module -t avail 2>&1 | while read -r line; do [[ ${line,,} == *cuda* ]] && echo "  $line"; done >&2
+    exit 1
+}
+
+module load lang/gcc/7.5.0; check_module lang/gcc/7.5.0
+module load parallel/cuda/10.0.130; check_module parallel/cuda/10.0.130
+# FILL IN, if Python or conda comes from a module: module load YOUR_PYTHON_MODULE
+
+# FILL IN, to use one: a virtual environment's folder, or a conda environment's name
+environment=""
+if [[ -f $environment/pyvenv.cfg || -f $environment/bin/activate_this.py ]]; then
+    # shellcheck source=/dev/null
+    source "$environment/bin/activate"
+elif [[ -n $environment ]]; then
+    eval "$("${CONDA_EXE:-conda}" shell.bash hook)"
+    conda activate "$environment" || { echo "error: $environment is neither a virtual nor a conda environment" >&2; exit 1; }
+fi
+export PYTHONUNBUFFERED=1
+
+python3 train.py
