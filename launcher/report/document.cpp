@@ -56,11 +56,13 @@ std::string paragraph(const std::string& opening, const Cell& cell, Colour colou
 
 std::string text_items(const std::vector<Item>& items, Colour colour) {
   std::size_t width = 0;
-  for (const Item& item : items) width = std::max(width, item.label.text.size());
+  for (const Item& item : items)
+    width = std::max(width, display_width(painted(item.label, colour)));
   std::string text;
   for (const Item& item : items) {
-    const std::string gap(width - item.label.text.size() + 2, ' ');
-    text += paragraph("  " + painted(item.label, colour) + gap, {item.text}, colour);
+    const std::string label = painted(item.label, colour);
+    const std::string gap(width - display_width(label) + 2, ' ');
+    text += paragraph("  " + label + gap, {item.text}, colour);
     for (const Cell& detail : item.details) {
       text += paragraph(std::string(width + 4, ' ') + "- ", detail, colour);
     }
@@ -117,6 +119,12 @@ Table without_empty_columns(const Table& table) {
   return kept;
 }
 
+void keep_first_items(Section& section, std::size_t most, std::string_view advice) {
+  if (section.items.size() <= most) return;
+  section.notes.push_back(fmt::format("And {} more; {}.", section.items.size() - most, advice));
+  section.items.resize(most);
+}
+
 std::string as_text(const std::vector<Section>& sections, Colour colour) {
   Strings parts;
   for (const Section& section : sections) {
@@ -136,7 +144,8 @@ std::string as_markdown(std::string_view title, const std::vector<Section>& sect
     text +=
         fmt::format("\n## {}\n{}", markdown_text(section.title), section.items.empty() ? "" : "\n");
     for (const Item& item : section.items) {
-      text += fmt::format("- **{}**: {}\n", item.label.text, markdown_text(item.text));
+      text +=
+          fmt::format("- **{}**: {}\n", markdown_text(item.label.text), markdown_text(item.text));
       for (const Cell& detail : item.details) text += "  - " + markdown_text(detail.text) + '\n';
     }
     text += markdown_table(section.table);

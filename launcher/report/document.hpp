@@ -41,6 +41,9 @@ struct Section {
   bool empty() const { return items.empty() && table.rows.empty() && notes.empty(); }
 };
 
+// Drops the other items, and says so: "And 12 more; ADVICE."
+void keep_first_items(Section& section, std::size_t most, std::string_view advice);
+
 // Both leave out the empty sections.
 std::string as_text(const std::vector<Section>& sections, Colour colour);
 std::string as_markdown(std::string_view title, const std::vector<Section>& sections);

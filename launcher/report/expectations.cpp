@@ -94,10 +94,9 @@ std::vector<Expectation> expectations(const Device& device,
   const auto expect_share = [&](std::string_view test, std::string_view metric, double share) {
     const Result* result = unclaimed(test, metric);
     if (!result || !result->peak_share) return;
-    found.push_back(
-        {result, *result->peak_share / share, false,
-         fmt::format("{}, {} of peak (about {} is expected)", stated(*result),
-                     format_percent(*result->peak_share, 0), format_percent(share, 0))});
+    found.push_back({result, *result->peak_share / share, false,
+                     fmt::format("{}, {} of peak (about {} is expected)", stated(*result),
+                                 format_percent(*result->peak_share), format_percent(share, 0))});
   };
   expect_share("stream", "triad", expected_memory_share(device.facts));
   expect_share("fma", "fp32", expected_arithmetic_share(device.facts));

@@ -97,16 +97,21 @@ class Remarks {
   std::map<std::string, std::size_t> positions_;
 };
 
-void keep_first(Section& section, std::size_t most, std::string_view advice) {
-  if (section.items.size() <= most) return;
-  section.notes.push_back(fmt::format("And {} more; {}.", section.items.size() - most, advice));
-  section.items.resize(most);
+// "NVIDIA A40 (cc 8.6, 84 SMs, 44.4 GiB, ECC on)"
+std::string describe_card(const Device& gpu) {
+  const Fields& facts = gpu.facts;
+  Strings parts;
+  if (facts.find("compute_capability")) parts.push_back("cc " + facts.text("compute_capability"));
+  if (const auto sms = facts.number("sms")) parts.push_back(format_number(*sms) + " SMs");
+  if (const auto bytes = facts.number("memory_bytes")) parts.push_back(format_bytes(*bytes));
+  if (facts.flag("ecc")) parts.emplace_back("ECC on");
+  return gpu.model() + (parts.empty() ? "" : " (" + join(parts, ", ") + ")");
 }
 
 Item verdict_item(const Place& place, bool all_evidence) {
   const Judgement& judgement = place.device->judgement;
   Item item{{std::string(to_string(judgement.verdict)), tone_of(judgement.verdict)},
-            place.name + ", " + place.device->model(),
+            place.name + ", " + describe_card(*place.device),
             {}};
   for (const Evidence& evidence : judgement.evidence) {
     const bool against = evidence.verdict > Verdict::healthy;
@@ -125,9 +130,10 @@ Item verdict_item(const Place& place, bool all_evidence) {
 
 std::string describe(const Outlier& outlier) {
   const Figure& figure = *outlier.figure;
-  return fmt::format("{} {} is {}, {:.2f}x the speed of the median of {} ({})", figure.test,
-                     figure.name(), format_quantity(outlier.value, figure.unit), outlier.ratio,
-                     outlier.alike, format_quantity(outlier.median, figure.unit));
+  return fmt::format("{} {} is {}, {} of the median speed ({} over {} alike)", figure.test,
+                     figure.name(), format_quantity(outlier.value, figure.unit),
+                     format_percent(outlier.ratio, 0), format_quantity(outlier.median, figure.unit),
+                     outlier.alike);
 }
 
 }  // namespace
@@ -176,9 +182,10 @@ Section runs_section(const Survey& survey, Detail detail) {
 
 Section remarks_section(const Survey& survey) {
   const Cell warning{"warning", Tone::warning};
+  const bool named = needs_place_names(survey);
   Remarks remarks;
   for (const Place& place : survey.places) {
-    const std::string name = survey.places.size() > 1 ? place.name : "";
+    const std::string name = named ? place.name : "";
     for (const Result& result : place.device->results) {
       if (result.status == Status::ok) continue;
       remarks.add({std::string(to_string(result.status)),
@@ -196,7 +203,7 @@ Section remarks_section(const Survey& survey) {
     }
   }
   Section section{"Remarks", remarks.items()};
-  keep_first(section, kMostListed, "--format json has them all");
+  keep_first_items(section, kMostListed, "--format json has them all");
   return section;
 }
 
@@ -209,7 +216,7 @@ Section verdict_section(const Survey& survey, Detail detail) {
     if (healthy && !full && gpus.size() > kMostHealthyListed) break;
     section.items.push_back(verdict_item(*gpu, full || gpus.size() <= kMostWithAllEvidence));
   }
-  if (!full) keep_first(section, kMostListed, "gpujob report --all lists every GPU");
+  if (!full) keep_first_items(section, kMostListed, "gpujob report --all lists every GPU");
   if (section.items.empty() && !gpus.empty()) section.notes.emplace_back("Every GPU is healthy.");
   return section;
 }

@@ -56,7 +56,8 @@ std::vector<Outlier> find_outliers(const Survey& survey) {
   const std::vector<std::size_t> like_of = likeness(survey);
   std::vector<Outlier> outliers;
   for (const Figure& figure : survey.figures) {
-    if (figure.on_curve()) continue;
+    // Pairs of GPUs are wired differently by design.
+    if (figure.on_curve() || figure.to_peer) continue;
     for (const auto& [like, samples] : samples_by_group(figure, like_of)) {
       if (samples.size() >= kFewestAlike) add_outliers(figure, samples, outliers);
     }

@@ -254,9 +254,7 @@ Run read_run(const RunWithResults& stored) {
 }
 
 bool is_saved_report(std::string_view text) {
-  const std::string_view opening = text.substr(0, 200);
-  return (contains(opening, "\"format\"") || contains(opening, "\"runs\"")) &&
-         !contains(opening, "\"type\"");
+  return std::min(text.find("\"format\""), text.find("\"runs\"")) < text.find("\"type\"");
 }
 
 std::vector<Run> read_saved_report(const NamedText& file) {

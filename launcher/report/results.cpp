@@ -47,11 +47,13 @@ std::string_view to_string(Verdict verdict) {
   return kNames.at(static_cast<std::size_t>(verdict));
 }
 
+bool is_speed(std::string_view unit) {
+  return unit.ends_with("/s") || unit == "ms" || unit == "us" || unit == "ns" || unit == "cycles";
+}
+
 std::optional<double> speed_ratio(double value, double base, std::string_view unit) {
-  const bool is_time = unit == "ms" || unit == "us" || unit == "ns" || unit == "cycles";
-  if (!is_time && !unit.ends_with("/s")) return std::nullopt;
-  const double ratio = is_time ? base / value : value / base;
-  if (value < 0 || base <= 0 || !std::isfinite(ratio)) return std::nullopt;
+  const double ratio = unit.ends_with("/s") ? value / base : base / value;
+  if (!is_speed(unit) || value < 0 || base <= 0 || !std::isfinite(ratio)) return std::nullopt;
   return ratio;
 }
 

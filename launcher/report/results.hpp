@@ -50,8 +50,9 @@ struct Result {
   Fields extras;
 };
 
+// A rate or a time, as opposed to a count or a temperature.
+bool is_speed(std::string_view unit);
 // How many times better `value` is than `base`: a rate is better when higher, a time when lower.
-// Nothing for other units, such as a temperature.
 std::optional<double> speed_ratio(double value, double base, std::string_view unit);
 
 // From best to worst.

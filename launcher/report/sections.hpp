@@ -18,12 +18,16 @@ Section remarks_section(const Survey& survey);
 Section verdict_section(const Survey& survey, Detail detail);
 Section outliers_section(const Survey& survey, const std::vector<Outlier>& outliers);
 
-// One table for all runs, without the points of curves.
+// One table for all runs, without the devices' properties and the points of curves.
 Section figures_section(const Survey& survey, const Grouping& grouping);
-// A table of x against metrics for each test and group. Brief: only for a test that has no other
-// figure, and would else go unseen.
-std::vector<Section> curve_sections(const Survey& survey, const Grouping& grouping, Detail detail);
-// What each group's first device said of itself, and how the first run of each site was planned.
+Section properties_section(const Survey& survey, const Grouping& grouping);
+// For each of these tests and each group, a table of x against the metrics.
+std::vector<Section> curve_sections(const Survey& survey, const Grouping& grouping,
+                                    const Strings& tests);
+Strings tests_with_curves(const Survey& survey);
+// For the first few nodes with several GPUs, a table per metric from each GPU to each.
+std::vector<Section> peer_sections(const Survey& survey);
+// What each group's typical device said of itself, and how the first run of each site was planned.
 std::vector<Section> setup_sections(const Survey& survey, const Grouping& grouping);
 
 }  // namespace gpujob::report

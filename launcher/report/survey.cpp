@@ -77,6 +77,17 @@ std::string variant_of(const Result& result, const std::set<std::string>& tellin
   return join(parts, " ");
 }
 
+Figure figure_of(const Device& device, const Result& result, const std::set<std::string>& telling) {
+  Figure figure{result.test, result.metric, variant_of(result, telling), result.unit,
+                result.series};
+  figure.x = result.params.number(result.series).value_or(0);
+  if (const auto peer = result.params.number("peer")) {
+    figure.to_peer = peer != device.gpu;
+    figure.variant = figure.to_peer ? "peer=" + format_number(*peer) : "to itself";
+  }
+  return figure;
+}
+
 std::vector<Figure> collect_figures(const std::vector<Place>& places) {
   auto telling = telling_params(places);
   std::vector<Figure> figures;
@@ -86,12 +97,11 @@ std::vector<Figure> collect_figures(const std::vector<Place>& places) {
     for (const Result& result : places[place].device->results) {
       if (result.status != Status::ok) continue;
       const std::string family = family_of(result);
-      const std::string variant = variant_of(result, telling[family]);
-      const double x = result.params.number(result.series).value_or(0);
-      const auto [position, is_new] =
-          positions.try_emplace({family + '\n' + variant + '\n' + result.unit, x}, figures.size());
+      Figure figure = figure_of(*places[place].device, result, telling[family]);
+      const auto [position, is_new] = positions.try_emplace(
+          {family + '\n' + figure.variant + '\n' + figure.unit, figure.x}, figures.size());
       if (is_new) {
-        figures.push_back({result.test, result.metric, variant, result.unit, result.series, x, {}});
+        figures.push_back(std::move(figure));
         test_order.try_emplace(result.test, test_order.size());
       }
       figures[position->second].samples.push_back({place, &result});
@@ -117,7 +127,11 @@ std::optional<double> median_of(const std::vector<Sample>& samples,
 std::string Figure::name() const { return variant.empty() ? metric : metric + " " + variant; }
 
 std::string Figure::point_name() const {
-  return on_curve() ? name() + " at " + format_param({series, x}) : name();
+  return on_curve() ? curve_name() + " at " + format_param({series, x}) : name();
+}
+
+std::string Figure::curve_name() const {
+  return replace_all(replace_all(name(), "_by_size", ""), "_over_time", "");
 }
 
 Survey survey(const std::vector<Run>& runs) {
@@ -137,6 +151,11 @@ std::vector<const Place*> gpus_by_verdict(const Survey& survey) {
     return a->device->judgement.verdict > b->device->judgement.verdict;
   });
   return gpus;
+}
+
+bool needs_place_names(const Survey& survey) {
+  const std::size_t gpus = gpus_by_verdict(survey).size();
+  return gpus > 1 || survey.places.size() - gpus > 1 || survey.runs.size() > 1;
 }
 
 double median(std::vector<double> values) {
@@ -200,6 +219,13 @@ Grouping group_places(const Survey& survey, Detail detail) {
                      : fmt::format("{}{} nodes", site, group.places.size());
   }
   return grouping;
+}
+
+const Place& typical_place(const Survey& survey, const Grouping::Group& group) {
+  const auto verdict = [&](std::size_t i) { return survey.places[i].device->judgement.verdict; };
+  return survey.places[*std::min_element(
+      group.places.begin(), group.places.end(),
+      [&](std::size_t a, std::size_t b) { return verdict(a) < verdict(b); })];
 }
 
 }  // namespace gpujob::report

@@ -5,6 +5,8 @@
 // The results of several runs, arranged by figure. It points into the runs, which must outlive it.
 namespace gpujob::report {
 
+constexpr std::string_view kTimeSeries = "second";
+
 struct Place {
   const Run* run = nullptr;
   const Device* device = nullptr;
@@ -24,14 +26,18 @@ struct Figure {
   std::string unit;
   std::string series;
   double x = 0;
+  bool to_peer = false;  // from one GPU to another of its node
   std::vector<Sample> samples;
 
   // "tiled n=4096"
   std::string name() const;
   // The same, with a curve's x.
   std::string point_name() const;
+  // The name without "_by_size" or "_over_time", which the axis says.
+  std::string curve_name() const;
   bool on_curve() const { return !series.empty(); }
-  bool over_time() const { return series == "seconds"; }
+  bool over_time() const { return series == kTimeSeries; }
+  bool is_property() const { return test == "device"; }
 };
 
 struct Survey {
@@ -43,6 +49,9 @@ struct Survey {
 Survey survey(const std::vector<Run>& runs);
 // The GPUs, the worst verdict first.
 std::vector<const Place*> gpus_by_verdict(const Survey& survey);
+
+// With one node and at most one GPU, the test says where a figure is from.
+bool needs_place_names(const Survey& survey);
 
 double median(std::vector<double> values);
 // From the median absolute deviation, so that a few wild values do not move it.
@@ -70,6 +79,8 @@ struct Grouping {
   struct Group {
     std::string name;
     std::vector<std::size_t> places;
+
+    std::string caption() const { return places.size() > 1 ? "median of " + name : name; }
   };
   std::vector<Group> groups;
   std::vector<std::size_t> group_of;  // by place
@@ -78,5 +89,7 @@ struct Grouping {
 enum class Detail { brief, full };
 // A few devices stand alone; more are pooled by site and model, unless in full detail.
 Grouping group_places(const Survey& survey, Detail detail);
+// The one that stands for the group where medians will not do: the first with its best verdict.
+const Place& typical_place(const Survey& survey, const Grouping::Group& group);
 
 }  // namespace gpujob::report

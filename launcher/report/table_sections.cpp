@@ -17,32 +17,9 @@ std::string size_of(const Figure& figure, const Result& result) {
   Strings parts;
   for (const Field& param : result.params.all()) {
     const std::string text = format_param(param);
-    if (!contains(figure.variant, text)) parts.push_back(text);
+    if (param.key != "peer" && !contains(figure.variant, text)) parts.push_back(text);
   }
   return join(parts, ", ");
-}
-
-// With one node and at most one GPU, the test says where a figure is from.
-bool needs_place_names(const Survey& survey) {
-  const std::size_t gpus = gpus_by_verdict(survey).size();
-  return gpus > 1 || survey.places.size() - gpus > 1 || survey.runs.size() > 1;
-}
-
-// One test's curves on one group of devices.
-struct Grid {
-  Strings curves;
-  std::map<double, std::map<std::size_t, double>> values;  // by x, then curve
-};
-
-Table grid_table(const std::string& series, const Grid& grid) {
-  Table table{{{series, Align::right}}, {}};
-  for (const std::string& curve : grid.curves) table.columns.push_back({curve, Align::right});
-  for (const auto& [x, values] : grid.values) {
-    std::vector<Cell>& row = table.rows.emplace_back(table.columns.size());
-    row[0].text = format_value({series, x});
-    for (const auto& [curve, value] : values) row[curve + 1].text = format_number(value);
-  }
-  return table;
 }
 
 Section facts_section(std::string title, const Fields& facts) {
@@ -54,9 +31,8 @@ Section facts_section(std::string title, const Fields& facts) {
   return section;
 }
 
-}  // namespace
-
-Section figures_section(const Survey& survey, const Grouping& grouping) {
+Section figure_table(std::string title, const Survey& survey, const Grouping& grouping,
+                     bool (*wanted)(const Figure&)) {
   const bool named = needs_place_names(survey);
   Table table{{{"test"},
                {"metric"},
@@ -70,68 +46,48 @@ Section figures_section(const Survey& survey, const Grouping& grouping) {
               {}};
   bool pooled = false;
   for (const Figure& figure : survey.figures) {
-    if (figure.on_curve()) continue;
+    if (!wanted(figure)) continue;
     for (const auto& [group, samples] : samples_by_group(figure, grouping.group_of)) {
       const Pooled row = pool(samples);
       pooled = pooled || row.count > 1;
-      table.rows.push_back(
-          {{figure.test},
-           {figure.name()},
-           {named ? grouping.groups[group].name : ""},
-           {format_number(row.value), Tone::strong},
-           {figure.unit},
-           {percent_or_nothing(row.noise, 2)},
-           {percent_or_nothing(row.peak_share, 1)},
-           {row.count > 1 ? format_number(row.lowest) + " to " + format_number(row.highest) : ""},
-           {row.count > 1 ? "" : size_of(figure, *row.first), Tone::faint}});
+      const Strings amount = split(format_quantity(row.value, figure.unit), ' ');
+      table.rows.push_back({{figure.test},
+                            {figure.name()},
+                            {named ? grouping.groups[group].name : ""},
+                            {amount.front(), Tone::strong},
+                            {figure.unit == "bytes" ? amount.back() : figure.unit},
+                            {percent_or_nothing(row.noise, 2)},
+                            {percent_or_nothing(row.peak_share, 1)},
+                            {row.lowest < row.highest
+                                 ? format_number(row.lowest) + " to " + format_number(row.highest)
+                                 : ""},
+                            {row.count > 1 ? "" : size_of(figure, *row.first), Tone::faint}});
     }
   }
-  Section section{"Figures", {}, without_empty_columns(table), {}};
-  if (pooled) section.notes.emplace_back("A row with a range is the median of its devices.");
+  Section section{std::move(title), {}, without_empty_columns(table), {}};
+  if (pooled)
+    section.notes.emplace_back("A row for several devices has their median, and their range.");
   return section;
 }
 
-std::vector<Section> curve_sections(const Survey& survey, const Grouping& grouping, Detail detail) {
-  constexpr std::size_t kMostCurves = 32;
-  std::set<std::string> seen_tests;
-  for (const Figure& figure : survey.figures) {
-    if (!figure.on_curve() && detail == Detail::brief) seen_tests.insert(figure.test);
-  }
-  std::map<std::tuple<std::string, std::string, std::string, std::size_t>, Grid> grids;
-  for (const Figure& figure : survey.figures) {
-    if (!figure.on_curve() || seen_tests.contains(figure.test)) continue;
-    for (const auto& [group, samples] : samples_by_group(figure, grouping.group_of)) {
-      // Devices are not sampled at the same moments, so their times cannot be pooled.
-      if (figure.over_time() && grouping.groups[group].places.size() > 1) continue;
-      const std::string shared_unit = figure.over_time() ? "" : figure.unit;
-      Grid& grid = grids[{figure.test, figure.series, shared_unit, group}];
-      const std::string name = figure.name() + (figure.over_time() ? " (" + figure.unit + ")" : "");
-      const auto curve = static_cast<std::size_t>(
-          std::find(grid.curves.begin(), grid.curves.end(), name) - grid.curves.begin());
-      if (curve == kMostCurves) continue;
-      if (curve == grid.curves.size()) grid.curves.push_back(name);
-      grid.values[figure.x][curve] = pool(samples).value;
-    }
-  }
-  const bool named = needs_place_names(survey);
-  std::vector<Section> sections;
-  for (const auto& [key, grid] : grids) {
-    const auto& [test, series, unit, group] = key;
-    sections.push_back(
-        {fmt::format("{} by {}{}{}", test, series, unit.empty() ? "" : ", in " + unit,
-                     named ? ": " + grouping.groups[group].name : ""),
-         {},
-         grid_table(series, grid),
-         {}});
-  }
-  return sections;
+}  // namespace
+
+Section figures_section(const Survey& survey, const Grouping& grouping) {
+  return figure_table("Figures", survey, grouping, [](const Figure& figure) {
+    return !figure.on_curve() && !figure.is_property() && !figure.to_peer;
+  });
+}
+
+Section properties_section(const Survey& survey, const Grouping& grouping) {
+  return figure_table("Properties", survey, grouping,
+                      [](const Figure& figure) { return figure.is_property(); });
 }
 
 std::vector<Section> setup_sections(const Survey& survey, const Grouping& grouping) {
   std::vector<Section> sections;
   for (const Grouping::Group& group : grouping.groups) {
-    const Place& place = survey.places[group.places.front()];
-    const std::string among = group.places.size() > 1 ? ", the first of " + group.name : "";
+    const Place& place = typical_place(survey, group);
+    const std::string among = group.places.size() > 1 ? ", one of " + group.name : "";
     sections.push_back(facts_section((place.device->gpu ? "" : "Node ") + place.name + among,
                                      place.device->facts));
   }

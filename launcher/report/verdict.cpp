@@ -60,8 +60,8 @@ class Examination {
     if (facts_.flag("neighbour")) {
       const std::string seen = facts_.text("neighbour_evidence");
       add("neighbour", Verdict::not_judged,
-          fmt::format("another process was using the card{}, so its speed says nothing of its "
-                      "health; run again on an idle card",
+          fmt::format("another process shared the card, so its speed means little{}; run again "
+                      "when it is idle",
                       seen.empty() ? "" : " (" + seen + ")"));
     }
     if (facts_.flag("mps")) {
@@ -95,12 +95,8 @@ class Examination {
     if (result.noise > kTooNoisy) {
       return fmt::format("its noise of {} is too high to judge by", format_percent(*result.noise));
     }
-    if (result.test != "stream") return "";
-    const auto bytes = result.params.number("bytes");
-    if (bytes && facts_.number("l2_bytes") > *bytes / 2) {
-      return "too little memory was free for arrays well beyond the cache";
-    }
-    return result.peak_share > 1.0 ? "more than the peak means that the measurement is wrong" : "";
+    const bool impossible = result.test == "stream" && result.peak_share > 1.0;
+    return impossible ? "more than the peak means that the measurement is wrong" : "";
   }
 
   Verdict speed_verdict(double attained) const {
@@ -126,7 +122,10 @@ class Examination {
       add("mig", Verdict::not_judged,
           "a MIG slice has no known peak; a baseline for it in the site file would give a verdict");
     } else if (gpu_.figure("stream", "triad")) {
-      add("coverage", Verdict::not_judged, "the card's peak memory bandwidth is not known");
+      add("coverage", Verdict::not_judged,
+          facts_.find("peak_memory_gbs")
+              ? "too little memory was free for arrays well beyond the cache"
+              : "the card's peak memory bandwidth is not known");
     } else {
       add("coverage", Verdict::not_judged,
           "a verdict needs the stream test, which the suites quick and health have");
@@ -201,7 +200,7 @@ class Examination {
     if (!copy) return;
     const std::string speed =
         fmt::format("host copies reach {}, {} of the PCIe link",
-                    format_quantity(copy->value, copy->unit), format_percent(*copy->peak_share, 0));
+                    format_quantity(copy->value, copy->unit), format_percent(*copy->peak_share));
     if (copy->peak_share >= kSlowLink) {
       add("link", unless_shared(Verdict::healthy), speed);
     } else if (facts_.find("numa_near") && !facts_.flag("numa_near")) {

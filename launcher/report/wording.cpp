@@ -29,6 +29,7 @@ std::string format_number(double value) {
 }
 
 std::string format_quantity(double value, std::string_view unit) {
+  if (unit == "bytes") return format_bytes(value);
   return fmt::format("{}{}{}", format_number(value), unit.empty() ? "" : " ", unit);
 }
 

@@ -1,0 +1,101 @@
+#include <fmt/core.h>
+
+#include "cli/console.hpp"
+#include "cli/files.hpp"
+#include "cli/report_input.hpp"
+#include "report/html/pages.hpp"
+
+namespace gpujob::cli {
+namespace {
+
+std::optional<double> read_fail_below(const Arguments& arguments) {
+  constexpr double kLikelyMeantAsLoss = 25;
+  if (!arguments.has("fail-below")) return std::nullopt;
+  std::string text = arguments.text("fail-below");
+  if (text.ends_with('%')) text.pop_back();
+  const auto percent = parse_number(text);
+  if (!percent || *percent <= 1) {
+    throw Error("--fail-below takes a percentage above 1, not " + arguments.text("fail-below"),
+                "--fail-below 95 fails when a figure has less than 95% of the first run's speed");
+  }
+  if (*percent <= kLikelyMeantAsLoss) {
+    warn(
+        fmt::format("--fail-below {0} fails only below {0}% of the first run's speed; to allow a "
+                    "loss of {0}%, use --fail-below {1}",
+                    *percent, 100 - *percent));
+  }
+  return percent;
+}
+
+report::SplitBy read_split(const Arguments& arguments) {
+  const std::string by = lower(arguments.text("by"));
+  if (by == "site") return report::SplitBy::site;
+  if (by == "run") return report::SplitBy::run;
+  return by == "gpu" ? report::SplitBy::gpu : report::SplitBy::automatic;
+}
+
+std::string formatted(const report::Comparison& comparison, const std::optional<report::Gate>& gate,
+                      const Arguments& arguments) {
+  const std::string format = chosen_format(arguments);
+  const report::Detail detail = chosen_detail(arguments);
+  if (format == "json") return report::comparison_json(comparison, gate);
+  if (format == "csv") return report::comparison_csv(comparison);
+  if (format == "html") return report::html_comparison(comparison, detail, gate, html_templates());
+  const auto sections = report::comparison_sections(comparison, detail, gate);
+  return format == "md" ? report::as_markdown("Comparison", sections)
+                        : report::as_text(sections, chosen_colour(arguments));
+}
+
+ExitCode compare_runs(const Arguments& arguments) {
+  const auto fail_below = read_fail_below(arguments);
+  std::vector<report::Run> runs;
+  std::vector<report::Side> sides;
+  for (const std::string& operand : arguments.operands) {
+    std::vector<report::Run> own = load_results(operand);
+    if (std::all_of(own.begin(), own.end(), [](const auto& run) { return run.devices.empty(); })) {
+      // A nightly job whose benchmark died has failed its check, rather than been misused.
+      throw Error(fmt::format("{} has no results: its state is {}", operand,
+                              to_string(own.front().summary.state)),
+                  "gpujob why " + own.front().summary.id + " says more",
+                  fail_below ? ErrorKind::failed : ErrorKind::bad_input);
+    }
+    sides.push_back({operand, own.size()});
+    std::move(own.begin(), own.end(), std::back_inserter(runs));
+  }
+  const report::Survey survey = report::survey(runs);
+  const report::Comparison comparison = report::compare(survey, sides, read_split(arguments));
+  std::optional<report::Gate> gate;
+  if (fail_below) gate = {*fail_below, report::find_regressions(comparison, *fail_below / 100)};
+  write_output(arguments.text("output"), formatted(comparison, gate, arguments));
+
+  if (!gate || gate->regressions.empty()) return ExitCode::ok;
+  const std::size_t more = gate->regressions.size() - 1;
+  say(fmt::format("failed: {}{}", gate->regressions.front(),
+                  more > 0 ? fmt::format(", and {} more", more) : ""));
+  return ExitCode::failed;
+}
+
+}  // namespace
+
+Command compare_command() {
+  const std::vector<Option> own{
+      {"fail-below", "PERCENT",
+       "exit 1 if a figure has less than this share of the first RUN's speed, beyond the noise"},
+      {.name = "by",
+       .value = "WHAT",
+       .help = "a column for each site (the default), run or gpu within a RUN",
+       .choices = {"site", "run", "gpu"}}};
+  return {.name = "compare",
+          .group = CommandGroup::benchmark,
+          .summary = "set runs, sites or GPUs side by side, with ratios",
+          .example = "gpujob compare ref:h100 last --fail-below 95",
+          .details =
+              "The others are measured against the first. With one RUN, its own sites or "
+              "GPUs are compared. " +
+              std::string(kResultOperandsHelp),
+          .operands = {"RUN [RUN...]", 1, kAnyNumber, Completion::run},
+          .options = own + format_options(),
+          .run = compare_runs};
+}
+
+}  // namespace gpujob::cli

@@ -1,0 +1,61 @@
+#include <set>
+
+#include "cli/console.hpp"
+#include "cli/files.hpp"
+#include "cli/references.hpp"
+#include "cli/report_input.hpp"
+#include "report/formats.hpp"
+#include "report/html/pages.hpp"
+
+namespace gpujob::cli {
+namespace {
+
+// A run that two operands both mean whole counts once.
+std::vector<report::Run> load_all(const Strings& operands) {
+  std::vector<report::Run> runs;
+  std::set<std::pair<std::string, std::string>> seen;
+  for (const std::string& operand : operands) {
+    for (report::Run& run : load_results(operand)) {
+      const std::string part = contains(operand, "@") ? operand : "";
+      if (seen.insert({run.summary.id, part}).second) runs.push_back(std::move(run));
+    }
+  }
+  return runs;
+}
+
+std::string formatted(const report::Survey& survey, const Arguments& arguments) {
+  const std::string format = chosen_format(arguments);
+  const report::Detail detail = chosen_detail(arguments);
+  if (format == "json") return report::json_report(survey);
+  if (format == "csv") return report::csv_report(survey);
+  if (format == "md") return report::markdown_report(survey, detail);
+  if (format == "html") return report::html_report(survey, detail, html_templates());
+  return report::text_report(survey, detail, chosen_colour(arguments));
+}
+
+ExitCode write_report(const Arguments& arguments) {
+  if (arguments.has("references")) {
+    print(describe_references());
+    return ExitCode::ok;
+  }
+  const std::vector<report::Run> runs =
+      load_all(arguments.operands.empty() ? Strings{"last"} : arguments.operands);
+  write_output(arguments.text("output"), formatted(report::survey(runs), arguments));
+  return ExitCode::ok;
+}
+
+}  // namespace
+
+Command report_command() {
+  return {.name = "report",
+          .group = CommandGroup::benchmark,
+          .summary = "show runs' results and verdicts, as text, JSON, CSV, Markdown or HTML",
+          .example = "gpujob report last -o report.html",
+          .details = std::string(kResultOperandsHelp) + " With no RUN, it is last.",
+          .operands = {"[RUN...]", 0, kAnyNumber, Completion::run},
+          .options = format_options() +
+                     std::vector<Option>{{"references", "", "list the built-in reference results"}},
+          .run = write_report};
+}
+
+}  // namespace gpujob::cli

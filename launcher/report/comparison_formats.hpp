@@ -1,0 +1,30 @@
+#pragma once
+
+#include "report/comparison.hpp"
+#include "report/document.hpp"
+
+namespace gpujob::report {
+
+// The outcome of --fail-below.
+struct Gate {
+  double percent = 0;
+  Strings regressions;
+};
+
+// The headline rows or, in full detail, all.
+std::vector<const Comparison::Row*> shown_rows(const Comparison& comparison, Detail detail);
+// "0.52x slower"
+Cell ratio_cell(const Comparison::Entry& entry);
+// "B against A: 2 slower, 14 within noise", for each column that is no base.
+Strings tally(const Comparison& comparison, Detail detail);
+
+Section columns_section(const Comparison& comparison);
+Section caveats_section(const Comparison& comparison);
+Section gate_section(const std::optional<Gate>& gate);
+std::vector<Section> comparison_sections(const Comparison& comparison, Detail detail,
+                                         const std::optional<Gate>& gate);
+
+std::string comparison_json(const Comparison& comparison, const std::optional<Gate>& gate);
+std::string comparison_csv(const Comparison& comparison);
+
+}  // namespace gpujob::report

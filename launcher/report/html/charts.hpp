@@ -1,0 +1,18 @@
+#pragma once
+
+#include "report/comparison.hpp"
+#include "report/html/line_chart.hpp"
+
+// Which lines go into which chart.
+namespace gpujob::report {
+
+// For each test and group, its metrics over the sizes.
+std::vector<LineChart> size_charts(const Survey& survey, const Grouping& grouping);
+// For each metric, a line per GPU; the GPUs with the worst verdicts come first.
+std::vector<LineChart> time_charts(const Survey& survey);
+// For each group that has measured both its memory and its arithmetic.
+std::vector<LineChart> rooflines(const Survey& survey, const Grouping& grouping);
+// For each curve, a line per column.
+std::vector<LineChart> comparison_charts(const Comparison& comparison);
+
+}  // namespace gpujob::report

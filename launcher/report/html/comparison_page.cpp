@@ -1,0 +1,77 @@
+#include <cmath>
+
+#include "report/html/charts.hpp"
+#include "report/html/pages.hpp"
+#include "report/wording.hpp"
+
+namespace gpujob::report {
+namespace {
+
+// `widest` is the logarithm of the ratio that fills half the track.
+View entry_view(const Comparison::Entry& entry, bool is_base, double widest) {
+  const Cell ratio = ratio_cell(entry);
+  const auto& measured = entry.measured;
+  View view;
+  view.set("value", measured ? format_number(measured->value) : "–");
+  view.set("noise", measured && measured->noise ? format_percent(*measured->noise, 2) : "");
+  view.flag("compared", !is_base).set("ratio", ratio.text).set("tone", tone_class(ratio.tone));
+  const double length = std::clamp(50 * std::log(entry.ratio.value_or(1)) / widest, -50.0, 50.0);
+  return view.number("left", 50 + std::min(length, 0.0)).number("width", std::abs(length));
+}
+
+std::vector<View> row_views(const Comparison& comparison, Detail detail) {
+  const auto rows = shown_rows(comparison, detail);
+  // At least a quarter, so that a difference of 1% never looks large.
+  double widest = std::log(1.25);
+  for (const Comparison::Row* row : rows) {
+    for (const Comparison::Entry& entry : row->entries) {
+      if (entry.ratio > 0.0) widest = std::max(widest, std::abs(std::log(*entry.ratio)));
+    }
+  }
+  std::vector<View> views;
+  for (const Comparison::Row* row : rows) {
+    std::vector<View> entries;
+    for (std::size_t i = 0; i < row->entries.size(); ++i) {
+      entries.push_back(entry_view(row->entries[i], comparison.columns[i].base == i, widest));
+    }
+    View& view = views.emplace_back();
+    view.set("test", row->figure->test).set("name", row->figure->point_name());
+    view.set("unit", row->figure->unit).list("entries", std::move(entries));
+  }
+  return views;
+}
+
+Tone overall_tone(const Comparison& comparison, Detail detail, const std::optional<Gate>& gate) {
+  if (gate) return gate->regressions.empty() ? Tone::good : Tone::bad;
+  for (const Comparison::Row* row : shown_rows(comparison, detail)) {
+    for (const Comparison::Entry& entry : row->entries) {
+      if (entry.difference == Difference::slower) return Tone::warning;
+    }
+  }
+  return Tone::strong;
+}
+
+}  // namespace
+
+std::string html_comparison(const Comparison& comparison, Detail detail,
+                            const std::optional<Gate>& gate,
+                            const std::vector<NamedText>& templates) {
+  Strings names;
+  std::vector<View> heads;
+  for (const Comparison::Column& column : comparison.columns) {
+    const Comparison::Column& base = comparison.columns[column.base];
+    names.push_back(column.name);
+    heads.emplace_back().set("name", column.name).set("base", &base == &column ? "" : base.name);
+  }
+  View page;
+  page.set("page_title", "Comparison of " + first_few(names, 4));
+  page.set("tone", tone_class(overall_tone(comparison, detail, gate)));
+  page.texts("tally", tally(comparison, detail));
+  page.list("compared_runs", section_views({columns_section(comparison)}));
+  page.list("findings", section_views({gate_section(gate), caveats_section(comparison)}));
+  page.list("heads", std::move(heads)).list("figures", row_views(comparison, detail));
+  page.list("charts", chart_views(comparison_charts(comparison)));
+  return page.render("comparison", templates);
+}
+
+}  // namespace gpujob::report

@@ -1,0 +1,166 @@
+#include "report/html/line_chart.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "report/survey.hpp"
+#include "report/wording.hpp"
+
+namespace gpujob::report {
+namespace {
+
+// The plot's edges within the viewBox of chart.html.mustache.
+constexpr double kLeft = 56;
+constexpr double kRight = 396;
+constexpr double kTop = 22;
+constexpr double kBottom = 222;
+
+constexpr int kMostSteps = 5;
+constexpr double kTiniest = 1e-12;
+constexpr double kLargest = 1e18;
+
+struct Axis {
+  double low = 0;
+  double high = 1;
+  bool logarithmic = false;
+  std::vector<double> ticks;
+
+  double position(double value, double from, double to) const {
+    const auto scaled = [this](double v) { return logarithmic ? std::log(std::max(v, low)) : v; };
+    const double share = (scaled(value) - scaled(low)) / (scaled(high) - scaled(low));
+    return from + std::clamp(share, 0.0, 1.0) * (to - from);
+  }
+};
+
+// From zero, so that a small change looks small.
+Axis linear_axis(double highest) {
+  const double rough = (highest > kTiniest ? highest : 1) / kMostSteps;
+  const double decade = std::pow(10, std::floor(std::log10(rough)));
+  double step = 10 * decade;
+  for (const double multiple : {5.0, 2.5, 2.0, 1.0}) {
+    if (multiple * decade >= rough) step = multiple * decade;
+  }
+  Axis axis;
+  const int steps = std::max(1, static_cast<int>(std::ceil(highest / step)));
+  for (int i = 0; i <= steps; ++i) axis.ticks.push_back(i * step);
+  axis.high = axis.ticks.back();
+  return axis;
+}
+
+Axis logarithmic_axis(double lowest, double highest, double base) {
+  constexpr double kRounding = 1e-9;
+  const int first = static_cast<int>(std::floor(std::log(lowest) / std::log(base) + kRounding));
+  const int last = std::max(
+      first + 1, static_cast<int>(std::ceil(std::log(highest) / std::log(base) - kRounding)));
+  const int step = (last - first + kMostSteps - 1) / kMostSteps;
+  Axis axis{std::pow(base, first), std::pow(base, last), true, {}};
+  for (int power = first; power <= last; power += step) axis.ticks.push_back(std::pow(base, power));
+  return axis;
+}
+
+struct Range {
+  double lowest = kLargest;
+  double highest = 0;
+
+  void cover(double value) {
+    lowest = std::min(lowest, value);
+    highest = std::clamp(value, highest, kLargest);
+  }
+  bool spans(double factor) const { return lowest > kTiniest && highest >= factor * lowest; }
+};
+
+std::pair<Axis, Axis> fit_axes(const LineChart& chart) {
+  Range xs;
+  Range ys;
+  for (const LineChart::Line& line : chart.lines) {
+    for (const LineChart::Point& point : line.points) {
+      xs.cover(point.x);
+      ys.cover(point.y);
+    }
+  }
+  if (chart.ceiling) ys.cover(*chart.ceiling);
+  // Sizes double from point to point; a rate is read against its ceiling.
+  const bool log_x = chart.x_name != kTimeSeries && xs.spans(16);
+  const bool log_y =
+      ys.spans(chart.log_y ? 1 : 100) && (chart.log_y || !chart.unit.ends_with("/s"));
+  return {log_x ? logarithmic_axis(xs.lowest, xs.highest, chart.log_y ? 10 : 2)
+                : linear_axis(xs.highest),
+          log_y ? logarithmic_axis(ys.lowest, ys.highest, 10) : linear_axis(ys.highest)};
+}
+
+std::vector<View> tick_views(const Axis& axis, const std::string& key, double from, double to) {
+  std::vector<View> ticks;
+  for (const double tick : axis.ticks) {
+    const bool large = axis.ticks.back() >= 1e4 && tick >= 1e3 && !key.ends_with("bytes");
+    const std::string label = !large       ? format_value({key, tick})
+                              : tick < 1e6 ? fmt::format("{:.3g}k", tick / 1e3)
+                                           : fmt::format("{:.4g}M", tick / 1e6);
+    ticks.emplace_back().number("at", axis.position(tick, from, to)).set("text", label);
+  }
+  return ticks;
+}
+
+View line_view(const LineChart& chart, std::size_t index, const Axis& x_axis, const Axis& y_axis) {
+  LineChart::Line line = chart.lines[index];
+  std::stable_sort(line.points.begin(), line.points.end(),
+                   [](const auto& a, const auto& b) { return a.x < b.x; });
+  const bool dotted = line.marks != LineChart::Marks::line || line.points.size() == 1;
+  std::string path;
+  std::vector<View> dots;
+  for (const LineChart::Point& point : line.points) {
+    const double x = x_axis.position(point.x, kLeft, kRight);
+    const double y = y_axis.position(point.y, kBottom, kTop);
+    path += fmt::format("{:.1f},{:.1f} ", x, y);
+    if (!dotted) continue;
+    dots.emplace_back().number("x", x).number("y", y).set(
+        "text", fmt::format("{}: {} at {}", line.name, format_quantity(point.y, chart.unit),
+                            format_param({chart.x_name, point.x})));
+  }
+  View view;
+  view.set("name", line.name).set("colour", std::to_string(index)).list("dots", std::move(dots));
+  // Where a line ends is what a legend can usefully say of a roof or a lone dot.
+  const bool has_level = chart.log_y && !line.points.empty();
+  view.set("level", has_level ? format_number(line.points.back().y) : "");
+  view.set("path", line.marks == LineChart::Marks::dots ? "" : path);
+  return view;
+}
+
+View chart_view(const LineChart& chart) {
+  const auto [x_axis, y_axis] = fit_axes(chart);
+  std::vector<View> lines;
+  for (std::size_t i = 0; i < std::min(chart.lines.size(), kMaxLines); ++i) {
+    lines.push_back(line_view(chart, i, x_axis, y_axis));
+  }
+  View view;
+  view.set("title", chart.title).set("subtitle", chart.subtitle).set("unit", chart.unit);
+  view.set("x_name", chart.x_name == kTimeSeries ? "seconds" : chart.x_name);
+  view.set("left_out",
+           chart.lines.size() > kMaxLines ? std::to_string(chart.lines.size() - kMaxLines) : "");
+  view.list("x_ticks", tick_views(x_axis, chart.x_name, kLeft, kRight));
+  view.list("y_ticks", tick_views(y_axis, "", kBottom, kTop)).list("lines", std::move(lines));
+  if (chart.ceiling) {
+    view.number("ceiling", y_axis.position(*chart.ceiling, kBottom, kTop));
+    view.set("ceiling_text", format_quantity(*chart.ceiling, chart.unit));
+  }
+  return view;
+}
+
+}  // namespace
+
+LineChart::Line& LineChart::line(const std::string& name) {
+  for (Line& known : lines) {
+    if (known.name == name) return known;
+  }
+  return lines.emplace_back(Line{.name = name});
+}
+
+std::vector<View> chart_views(const std::vector<LineChart>& charts) {
+  std::vector<View> views;
+  for (const LineChart& chart : charts) {
+    if (!chart.lines.empty()) views.push_back(chart_view(chart));
+  }
+  return views;
+}
+
+}  // namespace gpujob::report

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "report/html/view.hpp"
+
+namespace gpujob::report {
+
+struct LineChart {
+  struct Point {
+    double x = 0;
+    double y = 0;
+  };
+  enum class Marks { line_and_dots, line, dots };
+  struct Line {
+    std::string name;
+    std::vector<Point> points;
+    Marks marks = Marks::line_and_dots;
+  };
+
+  std::string title;
+  std::string subtitle;
+  std::string x_name;  // a parameter's key; sizes get binary units
+  std::string unit;
+  std::vector<Line> lines;
+  std::optional<double> ceiling;  // drawn dashed, as the peak
+  bool log_y = false;             // else only if the values span several decades
+
+  // The line of that name, added if it is new.
+  Line& line(const std::string& name);
+};
+
+// As many as the style sheet has colours for; further lines are left out, and the chart says so.
+constexpr std::size_t kMaxLines = 10;
+
+// For the partial `chart`.
+std::vector<View> chart_views(const std::vector<LineChart>& charts);
+
+}  // namespace gpujob::report

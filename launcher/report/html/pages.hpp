@@ -1,0 +1,14 @@
+#pragma once
+
+#include "report/comparison_formats.hpp"
+
+// One HTML file each, with no script and nothing to fetch. `templates` is templates/report/.
+namespace gpujob::report {
+
+std::string html_report(const Survey& survey, Detail detail,
+                        const std::vector<NamedText>& templates);
+std::string html_comparison(const Comparison& comparison, Detail detail,
+                            const std::optional<Gate>& gate,
+                            const std::vector<NamedText>& templates);
+
+}  // namespace gpujob::report
