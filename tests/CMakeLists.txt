@@ -34,7 +34,8 @@ foreach(source IN LISTS fuzz_sources)
   add_executable(${target} ${source})
   add_dependencies(fuzzers ${target})
   target_link_libraries(${target} PRIVATE gpujob_config gpujob_lint gpujob_discover gpujob_report
-                        gpujob_script gpujob_track $<IF:$<BOOL:${GPUJOB_FUZZ}>,-fsanitize=fuzzer,fuzz_replay>)
+                        gpujob_script gpujob_teach gpujob_track
+                        $<IF:$<BOOL:${GPUJOB_FUZZ}>,-fsanitize=fuzzer,fuzz_replay>)
   file(GLOB seeds CONFIGURE_DEPENDS fuzz/seeds/${name}/*)
   add_test(NAME unit.fuzz_${name} COMMAND ${target} ${seeds} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()

@@ -1,0 +1,59 @@
+#include "teach/markdown.hpp"
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "teach/html_page.hpp"
+#include "teach/terminal_page.hpp"
+
+namespace gpujob::teach {
+namespace {
+
+constexpr std::string_view kPage =
+    "# A <page>\n\n## Part one\nSee https://a.org/x?a&b. It is\n**very** `<plain>`.\n\n"
+    "- one\n  more\n- two\n\n| a | b |\n| --- | --- |\n| long cell | `x\\|y` |\n\n"
+    "```console\n$ ls  # not a heading\n\n```\n";
+
+TEST(TerminalPage, JoinsProseAndKeepsCodeAsItIs) {
+  EXPECT_EQ(terminal_page(kPage, Colour::off),
+            "A <page>\n\nPart one\n\nSee https://a.org/x?a&b. It is very `<plain>`.\n\n"
+            "- one more\n- two\n\n    a          b\n    long cell  `x|y`\n\n"
+            "    $ ls  # not a heading\n    \n");
+}
+
+TEST(HtmlPage, EscapesEverythingAndLinksItsSections) {
+  const HtmlParts parts = html_parts(kPage);
+  EXPECT_EQ(parts.title, "A &lt;page&gt;");
+  EXPECT_EQ(parts.contents, "<a href=\"#part-one\">Part one</a>\n");
+  EXPECT_TRUE(contains(parts.body,
+                       "<p>See <a href=\"https://a.org/x?a&amp;b\">https://a.org/x?a&amp;b</a>. It "
+                       "is <strong>very</strong> <code>&lt;plain&gt;</code>.</p>"));
+  EXPECT_TRUE(contains(parts.body, "<tr><td>long cell</td><td><code>x|y</code></td></tr>"));
+}
+
+TEST(Markdown, AnyOutsideTextStaysOneParagraphOrOneBlockOfCode) {
+  const Strings pieces{"#", "- ", "|", "`", "```", "**", "\\", "<", "\n", " ", "a"};
+  std::mt19937 random(1);
+  for (int round = 0; round < 5000; ++round) {
+    std::string text;
+    for (auto count = random() % 8; count > 0; --count) text += pieces[random() % pieces.size()];
+    text += "z";
+    SCOPED_TRACE(text);
+
+    const std::vector<Block> prose = parse_blocks(markdown_text(text));
+    ASSERT_EQ(prose.size(), 1U);
+    ASSERT_EQ(prose[0].kind, Block::Kind::paragraph);
+    std::string shown;
+    for (const Span& span : parse_spans(prose[0].lines[0])) {
+      ASSERT_NE(span.kind, Span::Kind::strong);
+      shown += span.kind == Span::Kind::code ? "`" + span.text + "`" : span.text;
+    }
+    ASSERT_EQ(shown, join(split_words(text), " "));
+
+    ASSERT_EQ(parse_blocks("```\n" + fenced_text(text) + "\n```\n").size(), 1U);
+  }
+}
+
+}  // namespace
+}  // namespace gpujob::teach
