@@ -1,16 +1,16 @@
 #include "sched/backend.hpp"
 
 #include "sched/local.hpp"
+#include "sched/pbs.hpp"
 #include "sched/slurm.hpp"
-#include "util/error.hpp"
 
 namespace gpujob::sched {
 
 const Backend& backend_for(Scheduler scheduler) {
   if (scheduler == Scheduler::slurm) return slurm_backend();
-  if (scheduler == Scheduler::local) return local_backend();
-  throw Error("gpujob cannot submit to " + std::string(display_name(scheduler)),
-              "write the script with `gpujob script`, and submit it yourself");
+  if (scheduler == Scheduler::torque) return torque_backend();
+  if (scheduler == Scheduler::pbspro) return pbspro_backend();
+  return local_backend();
 }
 
 std::string complaint(const Reply& reply) {

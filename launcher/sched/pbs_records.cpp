@@ -1,0 +1,51 @@
+#include "sched/pbs_records.hpp"
+
+#include "util/quantity.hpp"
+
+namespace gpujob::sched {
+
+std::string_view PbsRecord::operator[](std::string_view key) const {
+  const auto found = attributes.find(key);
+  return found == attributes.end() ? std::string_view() : trim(found->second);
+}
+
+Strings PbsRecord::list(std::string_view key) const {
+  return split_words(replace_all((*this)[key], ",", " "));
+}
+
+std::optional<int> PbsRecord::count(std::string_view key) const {
+  const auto value = parse_integer((*this)[key]);
+  if (!value || *value < 0 || *value > INT32_MAX) return std::nullopt;
+  return static_cast<int>(*value);
+}
+
+std::vector<PbsRecord> read_pbs_records(std::string_view text, std::string_view heading) {
+  std::vector<PbsRecord> records;
+  std::string* open_value = nullptr;
+  for (const std::string& line : split_lines(text)) {
+    // qstat folds a long value anywhere, even within a word, onto lines that start with a tab.
+    if (line.starts_with('\t')) {
+      if (open_value != nullptr) open_value->append(line, 1);
+      continue;
+    }
+    open_value = nullptr;
+    if (!line.empty() && !line.starts_with(' ') && line.starts_with(heading)) {
+      records.push_back({std::string(trim(std::string_view(line).substr(heading.size()))), {}});
+      continue;
+    }
+    const auto equals = line.find(" = ");
+    if (records.empty() || !line.starts_with(' ') || equals == std::string::npos) continue;
+    const auto [attribute, is_new] = records.back().attributes.emplace(
+        trim(std::string_view(line).substr(0, equals)), line.substr(equals + 3));
+    if (is_new) open_value = &attribute->second;
+  }
+  return records;
+}
+
+std::optional<std::int64_t> parse_pbs_time(std::string_view text) {
+  const std::string whole_seconds(text.substr(0, text.find('.')));
+  if (contains(whole_seconds, "-")) return std::nullopt;
+  return parse_slurm_time(contains(whole_seconds, ":") ? whole_seconds : "0:" + whole_seconds);
+}
+
+}  // namespace gpujob::sched

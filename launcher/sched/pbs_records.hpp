@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+
+#include "util/text.hpp"
+
+// The layout that `qstat -f`, `qstat -Q -f` and `pbsnodes -a` share, on Torque and PBS Pro: a
+// heading, then indented `key = value` lines.
+namespace gpujob::sched {
+
+struct PbsRecord {
+  std::string name;
+  std::map<std::string, std::string, std::less<>> attributes;
+
+  // Empty where it is not set.
+  std::string_view operator[](std::string_view key) const;
+  // A value such as "a,b, c".
+  Strings list(std::string_view key) const;
+  // A value that is a count of things.
+  std::optional<int> count(std::string_view key) const;
+};
+
+// A record starts at a line that begins with `heading`, such as "Job Id: ", and is not indented.
+std::vector<PbsRecord> read_pbs_records(std::string_view text, std::string_view heading);
+
+// [[HH:]MM:]SS, in seconds. Unlike Slurm's, a bare number is seconds.
+std::optional<std::int64_t> parse_pbs_time(std::string_view text);
+
+}  // namespace gpujob::sched
