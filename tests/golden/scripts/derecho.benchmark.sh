@@ -24,6 +24,7 @@ check_module() {
 module load ncarenv/24.12; check_module ncarenv/24.12
 module load cuda/12.3.2; check_module cuda/12.3.2
 
+read -r node <"$PBS_NODEFILE" && export GPUJOB_NODE=${node%%.*}
 bash gpujob-bench/run.sh --tests host,device,stream,transfer,fma --gpus 4 \
     --expect-gpu A100 --expect-cuda 12.3.2 \
     -- -arch=sm_80

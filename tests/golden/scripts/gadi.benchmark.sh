@@ -27,6 +27,7 @@ check_module() {
 
 module load cuda/12.6.2; check_module cuda/12.6.2
 
+read -r node <"$PBS_NODEFILE" && export GPUJOB_NODE=${node%%.*}
 bash gpujob-bench/run.sh --tests host,device,stream,transfer,fma --gpus 1 \
     --expect-gpu V100 --expect-cuda 12.6.2 \
     -- -arch=sm_70

@@ -26,6 +26,7 @@ check_module() {
 module use /soft/modulefiles
 module load cudatoolkit-standalone/12.9.1; check_module cudatoolkit-standalone/12.9.1
 
+read -r node <"$PBS_NODEFILE" && export GPUJOB_NODE=${node%%.*}
 bash gpujob-bench/run.sh --tests host,device,stream,transfer,fma --gpus 4 \
     --expect-gpu A100 --expect-driver 580.65.06 --expect-cuda 12.9.1 \
     -- -arch=sm_80

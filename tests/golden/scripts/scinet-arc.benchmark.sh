@@ -22,6 +22,7 @@ check_module() {
 
 module load cuda/3.2; check_module cuda/3.2
 
+read -r node <"$PBS_NODEFILE" && export GPUJOB_NODE=$node
 bash gpujob-bench/run.sh --tests host,device,stream,transfer,fma --gpus 2 --legacy \
     --expect-gpu M2070 --expect-driver 270.40 --expect-cuda 3.2 \
     -- -arch=sm_20

@@ -25,6 +25,7 @@ check_module() {
 module load compilers/gcc/6.3.0; check_module compilers/gcc/6.3.0
 module load libs/cuda/9.2; check_module libs/cuda/9.2
 
+read -r node <"$PBS_NODEFILE" && export GPUJOB_NODE=$node
 bash gpujob-bench/run.sh --tests host,device,stream,transfer,fma --gpus 1 \
     --expect-gpu K20m --expect-driver 396.26 --expect-cuda 9.2 \
     -- -arch=sm_35

@@ -25,6 +25,7 @@ check_module() {
 module load lang/gcc/7.5.0; check_module lang/gcc/7.5.0
 module load parallel/cuda/10.0.130; check_module parallel/cuda/10.0.130
 
+read -r node <"$PBS_NODEFILE" && export GPUJOB_NODE=$node
 bash gpujob-bench/run.sh --tests host,device,stream,transfer,fma --gpus 1 \
     --expect-gpu 'Quadro P6000' --expect-driver 410.48 --expect-cuda 10.0.130 \
     -- -arch=sm_61
