@@ -1,0 +1,31 @@
+#pragma once
+
+#include "discover/cluster.hpp"
+#include "discover/toolkits.hpp"
+#include "track/connection.hpp"
+
+// Puts the questions of discover/ to a cluster, here or through a site's login.
+namespace gpujob::cli {
+
+class LiveCluster {
+ public:
+  // Uses only the site's login, `setup` and module folders.
+  explicit LiveCluster(const Site& site);
+
+  // Throws if it has none that gpujob knows.
+  Scheduler find_scheduler();
+  // Its queues, nodes and modules.
+  discover::Cluster survey(Scheduler scheduler);
+  // Loads each CUDA module, to see what it really provides.
+  std::vector<Toolchain> find_toolchains(const Strings& modules);
+  std::vector<discover::Trial> try_toolchains(const std::vector<Toolchain>& toolchains);
+
+ private:
+  std::vector<discover::Trial> run_trials(const Strings& calls);
+
+  track::Connection connection_;
+  std::string place_;
+  std::string module_code_;
+};
+
+}  // namespace gpujob::cli

@@ -1,0 +1,95 @@
+#include "discover/node_kinds.hpp"
+
+#include <fmt/core.h>
+
+#include <tuple>
+
+#include "discover/gpu_labels.hpp"
+
+namespace gpujob::discover {
+namespace {
+
+void name_gpu(NodeKind& kind, const Catalogue& catalogue) {
+  const NodeFacts& node = kind.example;
+  NodeType& type = kind.type;
+  const std::string& label = node.gpu_label;
+  if (is_plain_name(node.gpu_type)) type.gpu_type = node.gpu_type;
+  if (node.gpu_type.empty() && is_plain_name(label)) type.constraint = label;
+  type.driver = node.card.driver;
+  type.compute_mode = node.card.compute_mode;
+
+  type.gpu = find_gpu(catalogue.gpus, node.card.name.empty() ? node.gpu_type : node.card.name);
+  if (type.gpu) return;
+  if (node.card.sm && !gpu_key(node.card.name).empty()) {
+    type.gpu = GpuModel{.name = node.card.name, .family = node.card.name, .sm = *node.card.sm};
+    kind.gpu_is_new = true;
+    return;
+  }
+  const std::string& hint = node.card.name.empty() ? label : node.card.name;
+  type.gpu = gpu_within(hint, catalogue);
+  if (type.gpu) kind.read_from = hint;
+}
+
+}  // namespace
+
+std::string shape_of(const NodeFacts& node) {
+  return fmt::format("{} {} {} {}", node.gpus, node.cores.value_or(0), node.gpu_type,
+                     node.gpu_label);
+}
+
+std::vector<NodeKind> node_kinds(const QueueFacts& queue, const Catalogue& catalogue) {
+  std::vector<NodeFacts> nodes = queue.nodes;
+  std::stable_sort(nodes.begin(), nodes.end(), [](const NodeFacts& a, const NodeFacts& b) {
+    return std::tuple(!a.card.name.empty(), a.available, a.idle) >
+           std::tuple(!b.card.name.empty(), b.available, b.idle);
+  });
+  std::vector<NodeKind> kinds;
+  std::map<std::string, std::vector<std::size_t>> kinds_by_shape;
+  for (const NodeFacts& node : nodes) {
+    std::vector<std::size_t>& alike = kinds_by_shape[shape_of(node)];
+    // A node that is down reports no card, and joins the first of its shape.
+    auto match = std::find_if(alike.begin(), alike.end(), [&](std::size_t index) {
+      return node.card.name.empty() || node.card.name == kinds[index].example.card.name;
+    });
+    if (match == alike.end()) {
+      match = alike.insert(match, kinds.size());
+      kinds.push_back(
+          {.type = {.gpus_per_node = node.gpus, .cores_per_node = node.cores}, .example = node});
+      if (node.gpus > 0) name_gpu(kinds.back(), catalogue);
+    }
+    NodeType& type = kinds[*match].type;
+    type.count = type.count.value_or(0) + 1;
+    type.memory_mib = std::max(type.memory_mib, node.memory_mib);
+    // The oldest driver decides which toolkits every one of them can run.
+    if (node.card.driver && type.driver) type.driver = std::min(*type.driver, *node.card.driver);
+  }
+  std::stable_sort(kinds.begin(), kinds.end(), [](const NodeKind& a, const NodeKind& b) {
+    return std::tuple(a.example.gpus > 0, a.example.available, a.type.count, a.example.gpus) >
+           std::tuple(b.example.gpus > 0, b.example.available, b.type.count, b.example.gpus);
+  });
+  return kinds;
+}
+
+bool has_gpus(const QueueFacts& queue) {
+  return std::any_of(queue.nodes.begin(), queue.nodes.end(),
+                     [](const NodeFacts& node) { return node.gpus > 0; });
+}
+
+std::string why_unusable(const QueueFacts& queue) {
+  if (!queue.closed.empty()) return queue.closed;
+  if (!is_plain_name(queue.limits.name)) return "its name has unusual characters";
+  return queue.nodes.empty() ? "it has no nodes" : "";
+}
+
+std::vector<const QueueFacts*> usable_queues(const Cluster& cluster) {
+  std::vector<const QueueFacts*> queues;
+  for (const QueueFacts& queue : cluster.queues) {
+    if (why_unusable(queue).empty()) queues.push_back(&queue);
+  }
+  std::stable_sort(queues.begin(), queues.end(), [](const QueueFacts* a, const QueueFacts* b) {
+    return std::tuple(has_gpus(*a), a->is_default) > std::tuple(has_gpus(*b), b->is_default);
+  });
+  return queues;
+}
+
+}  // namespace gpujob::discover

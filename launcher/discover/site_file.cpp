@@ -1,0 +1,256 @@
+#include "discover/site_file.hpp"
+
+#include <fmt/core.h>
+
+#include "discover/node_kinds.hpp"
+#include "util/error.hpp"
+#include "util/quantity.hpp"
+
+namespace gpujob::discover {
+namespace {
+
+constexpr std::string_view kUnknown = "not learnt";
+
+// Text from the cluster stays within its line, and within what any YAML reader accepts.
+std::string plain_ascii(std::string text) {
+  std::replace_if(
+      text.begin(), text.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
+  return text;
+}
+
+std::string scalar(const std::string& text) {
+  const bool is_safe = is_plain_name(replace_all(text, " ", "_")) && lower(text) != "null" &&
+                       !Version::parse(text) && trim(text) == text;
+  return is_safe ? text : "'" + replace_all(plain_ascii(text), "'", "''") + "'";
+}
+
+std::string flow_list(const Strings& items) {
+  Strings scalars;
+  for (const std::string& item : items) scalars.push_back(scalar(item));
+  return "[" + join(scalars, ", ") + "]";
+}
+
+// The lines of one YAML map.
+class Block {
+ public:
+  void add(std::string_view key, const std::string& yaml, const std::string& remark = {}) {
+    lines_.push_back(
+        fmt::format("{}: {}{}", key, yaml, remark.empty() ? "" : "  # " + plain_ascii(remark)));
+  }
+  void add_text(std::string_view key, const std::string& text) {
+    if (!text.empty()) add(key, scalar(text));
+  }
+  void add_count(std::string_view key, std::optional<int> count) {
+    if (count > 0) add(key, std::to_string(*count));
+  }
+  void add_map(std::string_view key, const Block& map) {
+    lines_.push_back(fmt::format("{}:", key));
+    for (const std::string& line : map.lines_) lines_.push_back("  " + line);
+  }
+  // The first line of each must hold a key.
+  void add_maps(std::string_view key, const std::vector<Block>& maps) {
+    lines_.push_back(fmt::format("{}:", key));
+    for (const Block& map : maps) {
+      for (const std::string& line : map.lines_) {
+        lines_.push_back((&line == &map.lines_.front() ? "  - " : "    ") + line);
+      }
+    }
+  }
+  void mark_unknown(std::string_view key, std::string_view advice) {
+    comment(fmt::format("{}: {}; {}", key, kUnknown, advice));
+  }
+  void comment(const std::string& text) { lines_.push_back("# " + plain_ascii(text)); }
+  void blank_line() { lines_.emplace_back(); }
+
+  std::string text() const { return join(lines_, "\n") + "\n"; }
+
+ private:
+  Strings lines_;
+};
+
+void add_gpu(Block& block, const NodeKind& kind) {
+  const NodeType& type = kind.type;
+  const Card& card = kind.example.card;
+  const std::string seen = card.seen_on.empty() ? "" : "seen on " + card.seen_on;
+  if (!type.gpu && !card.name.empty()) {
+    block.mark_unknown("gpu",
+                       fmt::format("describe the {} under `gpus`, and name it here", card.name));
+  } else if (!type.gpu) {
+    block.mark_unknown("gpu", "name the card, or use --probe");
+  } else if (!kind.read_from.empty()) {
+    block.add("gpu", scalar(type.gpu->name), "unconfirmed: read from the label " + kind.read_from);
+  } else {
+    block.add("gpu", scalar(type.gpu->name), seen);
+  }
+  block.add_text("gpu_type", type.gpu_type);
+  if (type.driver) {
+    block.add("driver", scalar(type.driver->text), seen);
+  } else {
+    block.mark_unknown("driver", "use --probe, or a toolkit may be chosen that is too new for it");
+  }
+  block.add_text("compute_mode", type.compute_mode);
+}
+
+void add_nodes(Block& block, const NodeKind& kind, bool needs_selecting) {
+  const NodeType& type = kind.type;
+  block.add("gpus_per_node", std::to_string(kind.example.gpus));
+  if (kind.example.gpus > 0) add_gpu(block, kind);
+  if (needs_selecting) block.add_text("constraint", type.constraint);
+  block.add_count("cores_per_node", type.cores_per_node);
+  if (type.memory_mib > 0) block.add("memory_per_node", format_size(*type.memory_mib));
+  block.add_count("node_count", type.count);
+}
+
+void add_limits(Block& block, const Queue& limits) {
+  const auto time = [](std::int64_t seconds) { return scalar(format_walltime(seconds)); };
+  if (limits.use != QueueUse::both) {
+    block.add("use", limits.use == QueueUse::batch ? "batch" : "interactive");
+  }
+  if (limits.whole_nodes) block.add("whole_nodes", "true");
+  if (limits.min_seconds > 0) block.add("min_time", time(*limits.min_seconds));
+  if (limits.max_seconds == kUnlimited) {
+    block.add("max_time", "unlimited", "says the partition; a QOS or your account may set a limit");
+  } else if (limits.max_seconds > 0) {
+    block.add("max_time", time(*limits.max_seconds));
+  } else {
+    block.mark_unknown("max_time", "see the site's documentation");
+  }
+  if (limits.min_nodes > 1) block.add_count("min_nodes", limits.min_nodes);
+  block.add_count("max_nodes", limits.max_nodes);
+  block.add_count("max_gpus", limits.max_gpus);
+}
+
+Block queue_block(const QueueFacts& queue, const std::vector<NodeKind>& kinds) {
+  Block block;
+  block.add_text("name", queue.limits.name);
+  add_limits(block, queue.limits);
+  if (std::any_of(kinds.begin(), kinds.end(),
+                  [](const NodeKind& kind) { return !kind.read_from.empty(); })) {
+    block.add("unconfirmed", "[gpu]");
+  }
+  if (kinds.size() == 1) {
+    add_nodes(block, kinds.front(), false);
+    return block;
+  }
+  std::vector<Block> types(kinds.size());
+  for (std::size_t i = 0; i < kinds.size(); ++i) add_nodes(types[i], kinds[i], true);
+  block.add_maps("node_types", types);
+  return block;
+}
+
+void add_queues(Block& file, const Cluster& cluster, const Catalogue& catalogue) {
+  std::vector<Block> queues;
+  std::map<std::string, int> new_gpus;
+  for (const QueueFacts* queue : usable_queues(cluster)) {
+    const std::vector<NodeKind> kinds = node_kinds(*queue, catalogue);
+    queues.push_back(queue_block(*queue, kinds));
+    for (const NodeKind& kind : kinds) {
+      if (kind.gpu_is_new && kind.type.gpu) new_gpus[kind.type.gpu->name] = kind.type.gpu->sm;
+    }
+  }
+  if (queues.empty()) {
+    throw Error(
+        fmt::format("{} shows you no queue that takes jobs", display_name(cluster.scheduler)),
+        "ask the cluster's staff which queues your account may use", ErrorKind::failed);
+  }
+  std::vector<Block> gpus;
+  for (const auto& [name, sm] : new_gpus) {
+    gpus.emplace_back().add_text("name", name);
+    gpus.back().add_text("compute_capability", compute_capability(sm));
+  }
+  if (!gpus.empty()) file.add_maps("gpus", gpus);
+  file.comment("A job goes to the first queue that fits it: put them in your order of preference.");
+  file.add_maps("queues", queues);
+  for (const QueueFacts& queue : cluster.queues) {
+    if (const std::string why = why_unusable(queue); !why.empty()) {
+      file.comment(fmt::format("Queue {} is left out: {}.", queue.limits.name, why));
+    }
+  }
+}
+
+void add_login(Block& file, const Login& login) {
+  Block block;
+  block.add_text("host", login.host);
+  block.add_text("user", login.user);
+  block.add_count("port", login.port);
+  if (!login.jump.empty()) block.add("jump", flow_list(login.jump));
+  if (login.inside.empty()) {
+    block.mark_unknown("inside", "list patterns of the cluster's host names, to use no ssh there");
+  } else {
+    block.add("inside", flow_list(login.inside));
+  }
+  file.add_map("login", block);
+}
+
+void add_toolchains(Block& file, const std::vector<Toolchain>& toolchains) {
+  std::vector<Block> blocks;
+  for (const Toolchain& toolchain : toolchains) {
+    Block& block = blocks.emplace_back();
+    block.add("cuda", scalar(toolchain.cuda.value_or(Version{}).text),
+              toolchain.modules.empty() ? "the nvcc on the login node's PATH" : "");
+    if (!toolchain.modules.empty()) block.add("modules", flow_list(toolchain.modules));
+    if (const auto& compiler = toolchain.host_compiler; compiler && compiler->version) {
+      block.add_text("host_compiler", compiler->command + " " + compiler->version->text);
+    }
+    if (toolchain.unconfirmed)
+      block.add("unconfirmed", "true", "it gave no nvcc on the login node");
+  }
+  if (blocks.empty()) {
+    file.mark_unknown("toolchains", "no CUDA module was found, so jobs use the nvcc on their PATH");
+  } else {
+    file.add_maps("toolchains", blocks);
+  }
+}
+
+// Which of a site's MPIs or Pythons suits is for a person to say.
+void add_candidates(Block& file, std::string_view key, const Strings& stems,
+                    const Strings& modules) {
+  constexpr std::size_t kMostShown = 4;
+  Strings found;
+  for (auto module = modules.rbegin(); module != modules.rend(); ++module) {
+    const Strings parts = split(lower(*module), '/');
+    if (found.size() < kMostShown &&
+        std::find_first_of(parts.begin(), parts.end(), stems.begin(), stems.end()) != parts.end()) {
+      found.push_back(*module);
+    }
+  }
+  if (!found.empty()) file.mark_unknown(key, "perhaps " + list_of(found));
+}
+
+void add_software(Block& file, const Cluster& cluster, const Site& given) {
+  if (!given.setup.empty()) file.add("setup", flow_list(given.setup));
+  if (!given.modules.use.empty()) {
+    file.add("module_system", "{use: " + flow_list(given.modules.use) + "}");
+  }
+  add_toolchains(file, cluster.toolchains);
+  add_candidates(file, "mpi.modules", {"openmpi", "mpich", "cray-mpich", "mvapich2", "impi"},
+                 cluster.modules);
+  add_candidates(file, "software.python", {"python", "miniforge3", "miniconda3", "anaconda3"},
+                 cluster.modules);
+  add_candidates(file, "software.container", {"apptainer", "singularity"}, cluster.modules);
+}
+
+}  // namespace
+
+std::string write_site_file(const Cluster& cluster, const Site& given, const Catalogue& catalogue) {
+  const std::string own_name = is_plain_name(cluster.name) ? lower(cluster.name) : "cluster";
+  Block file;
+  file.comment(fmt::format(
+      "Written by `gpujob sites discover`. Look for \"{}\" and \"unconfirmed\".", kUnknown));
+  file.comment("Rules kept in a QOS, a submit filter, a hook or Moab are not seen.");
+  file.add("format", std::to_string(kSiteFormat));
+  file.add_text("name", given.name.empty() ? own_name : given.name);
+  file.add("scheduler", std::string(to_string(cluster.scheduler)));
+  file.add_text("as_of", given.as_of);
+  if (given.login) add_login(file, *given.login);
+  file.add_text("workdir", given.workdir);
+  file.add_text("account", given.account);
+  if (given.account.empty()) file.mark_unknown("account", "add yours if jobs here need one");
+  file.blank_line();
+  add_software(file, cluster, given);
+  file.blank_line();
+  add_queues(file, cluster, catalogue);
+  return file.text();
+}
+
+}  // namespace gpujob::discover

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "discover/cluster.hpp"
+
+namespace gpujob::discover {
+
+// The text of a site file. `given` holds what no cluster tells: name, date, login and account.
+// Throws if the cluster has no queue that a job could use.
+std::string write_site_file(const Cluster& cluster, const Site& given, const Catalogue& catalogue);
+
+}  // namespace gpujob::discover

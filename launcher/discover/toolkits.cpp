@@ -1,0 +1,121 @@
+#include "discover/toolkits.hpp"
+
+#include <set>
+
+namespace gpujob::discover {
+namespace {
+
+constexpr std::string_view kDigits = "0123456789";
+
+// 12.2.1 from 12.2.1-gcc-11
+std::optional<Version> leading_version(std::string_view text) {
+  std::string_view digits = text.substr(0, text.find_first_not_of("0123456789."));
+  if (digits.ends_with('.')) digits.remove_suffix(1);
+  return Version::parse(digits);
+}
+
+bool is_toolkit_word(std::string word) {
+  std::erase_if(word, [](char c) { return c == '-' || c == '_'; });
+  return has(Strings{"cuda", "cudacore", "cudatoolkit", "cudatoolkitstandalone", "nvidiacuda"},
+             word);
+}
+
+// Where the toolkit's version starts in a module's name; the end, if the name has none.
+std::optional<std::size_t> version_place(const std::string& module) {
+  const Strings parts = split(lower(module), '/');
+  std::size_t start = 0;
+  for (const std::string& part : parts) {
+    const std::size_t word_end = std::min(part.find_first_of(kDigits), part.size());
+    if (is_toolkit_word(part.substr(0, word_end))) {
+      if (word_end == part.size()) return std::min(start + part.size() + 1, module.size());
+      // cuda-12.1.1-gcc-11 and cuda11.8/toolkit/11.8.0, but not cuda11.8/blas or namd/cuda-11.8
+      const bool is_toolkit = start == 0 && (parts.size() == 1 || parts[1] == "toolkit");
+      return is_toolkit ? std::optional(word_end) : std::nullopt;
+    }
+    start += part.size() + 1;
+  }
+  return std::nullopt;
+}
+
+std::optional<Version> version_in_name(const std::string& module) {
+  const auto place = version_place(module);
+  return place ? leading_version(std::string_view(module).substr(*place)) : std::nullopt;
+}
+
+std::optional<Toolchain> toolchain_from(const Trial& trial) {
+  if (!trial.missing.empty() || trial.loaded.empty() ||
+      !std::all_of(trial.loaded.begin(), trial.loaded.end(), is_plain_name)) {
+    return std::nullopt;
+  }
+  const auto named = version_in_name(trial.loaded.back());
+  const bool agrees = named && trial.nvcc && named->within(*trial.nvcc);
+  // Some sites install the toolkit on the GPU nodes alone; then only the name tells its version.
+  Toolchain toolchain{.cuda = trial.brought_nvcc && !agrees ? trial.nvcc : named,
+                      .modules = trial.loaded,
+                      .unconfirmed = !agrees && !trial.brought_nvcc};
+  if (trial.gcc) toolchain.host_compiler = HostCompiler{.command = "gcc", .version = trial.gcc};
+  return toolchain.cuda ? std::optional(toolchain) : std::nullopt;
+}
+
+}  // namespace
+
+Strings read_module_list(std::string_view listing) {
+  std::set<std::string> names;
+  for (const std::string& line : split_lines(listing)) {
+    // A name may be followed by (default), (@alias) or <L>; folders end in a colon or a slash.
+    const std::string_view name = trim(std::string_view(line).substr(0, line.find_first_of("(<")));
+    if (is_plain_name(name) && !name.ends_with('/')) names.emplace(name);
+  }
+  return {names.begin(), names.end()};
+}
+
+Strings cuda_modules(const Strings& modules) {
+  Strings toolkits;
+  for (const std::string& module : modules) {
+    const auto place = version_place(module);
+    if (place && (*place == module.size() || version_in_name(module))) toolkits.push_back(module);
+  }
+  std::stable_sort(toolkits.begin(), toolkits.end(),
+                   [](const std::string& a, const std::string& b) {
+                     return version_in_name(b) < version_in_name(a);
+                   });
+  return toolkits;
+}
+
+Trial read_trial(std::string_view text) {
+  constexpr std::string_view kRelease = ", release ";
+  Trial trial;
+  for (const std::string& line : split_lines(text)) {
+    const Strings words = split_words(line);
+    if (const auto release = line.find(kRelease); release != std::string::npos) {
+      trial.nvcc = leading_version(std::string_view(line).substr(release + kRelease.size()));
+    }
+    if (words.size() != 2) continue;
+    if (words[0] == "loaded") trial.loaded.push_back(words[1]);
+    if (words[0] == "missing") trial.missing = words[1];
+    if (words[0] == "brought") trial.brought_nvcc = true;
+    if (words[0] == "gcc") trial.gcc = Version::parse(words[1]);
+  }
+  trial.brought_nvcc = trial.brought_nvcc && trial.nvcc;
+  return trial;
+}
+
+std::vector<Toolchain> toolchains_from(const std::vector<Trial>& trials) {
+  std::vector<Toolchain> toolchains;
+  for (const Trial& trial : trials) {
+    if (auto toolchain = toolchain_from(trial)) toolchains.push_back(std::move(*toolchain));
+  }
+  std::stable_sort(toolchains.begin(), toolchains.end(),
+                   [](const Toolchain& a, const Toolchain& b) {
+                     if (a.cuda != b.cuda) return b.cuda < a.cuda;
+                     return std::pair(a.unconfirmed, a.modules.size()) <
+                            std::pair(b.unconfirmed, b.modules.size());
+                   });
+  toolchains.erase(
+      std::unique(toolchains.begin(), toolchains.end(),
+                  [](const Toolchain& a, const Toolchain& b) { return a.cuda == b.cuda; }),
+      toolchains.end());
+  return toolchains;
+}
+
+}  // namespace gpujob::discover

@@ -1,0 +1,164 @@
+"""`sites discover` and `sites check --live`, on a real Slurm and Lmod, and on Torque and PBS Pro."""
+
+import unittest
+from pathlib import Path
+
+from harness import GpujobTest
+from pbs_cluster import stand_in_only, start_pbs
+from ssh_site import start_ssh, write_program
+
+LMOD = Path("/usr/share/lmod/lmod")
+# What a node's driver would say. Slurm's g1 has a card that the catalogue lacks.
+NVIDIA_SMI = """#!/bin/bash
+[[ $SLURMD_NODENAME == g1 ]] && card='NVIDIA Z9' || card='NVIDIA A100-SXM4-80GB'
+case $1 in
+  -L) echo "GPU 0: $card" ;;
+  *=name) echo "$card" ;;
+  *=driver_version) echo 535.104.05 ;;
+  *=compute_mode) echo Exclusive_Process ;;
+  *=compute_cap) echo 8.9 ;;
+esac
+"""
+
+
+class DiscoverTest(GpujobTest):
+    def discover(self, *options):
+        text = self.gpujob("sites", "discover", *options).stdout
+        self.write("s.yaml", text)
+        return text
+
+    def script(self, *options):
+        return self.gpujob("script", "--site", "s.yaml", *options, "--", "true").stdout
+
+    def check_live(self, *options, expect=0):
+        return self.gpujob("sites", "check", "--live", *options, "s.yaml", expect=expect).stdout
+
+    def assert_bench_works(self):
+        [run] = self.gpujob_json("bench", "--site", "s.yaml", "--suite", "host", "--json")["runs"]
+        self.assertEqual((run["state"], run["results"][0]["status"]), ("completed", "ok"))
+
+
+class OnSlurm(DiscoverTest):
+    @classmethod
+    def setUpClass(cls):
+        cls.start_slurm()
+        cls.ssh = start_ssh(cls, cls.slurm.env)
+
+    def add_modules(self):
+        """One toolkit that loads directly, one behind a compiler, and one with no nvcc here."""
+        if not LMOD.exists():
+            self.skipTest("needs Lmod")
+        self.env |= {"MODULESHOME": str(LMOD), "MODULEPATH": str(self.work / "core")}
+        self.write("core/gcc/12.lua", f'prepend_path("MODULEPATH", "{self.work}/gcc12")')
+        self.write("core/cuda/12.9.lua", "")
+        self.write("core/cudnn/8.9-cuda12.lua", "")
+        self.write("core/openmpi/4.1.5.lua", "")
+        for module, release in [("core/cuda/11.8.0", "11.8"), ("gcc12/CUDA/12.4.1", "12.4")]:
+            write_program(self.work / release / "nvcc",
+                          f"#!/bin/sh\necho 'Cuda compilation tools, release {release}, V{release}.1'")
+            self.write(f"{module}.lua", f'prepend_path("PATH", "{self.work / release}")')
+
+    def test_the_file_works_with_no_edit(self):
+        text = self.discover()
+        self.assertIn("# driver: not learnt", text)
+        self.assert_bench_works()
+        self.assertIn("agrees with the cluster", self.check_live())
+
+    def test_the_file_has_the_clusters_cards_and_limits(self):
+        self.discover()
+        self.assertIn("--gres=gpu:a100:2\n", self.script("--gpu", "a100", "--gpus", "2"))
+        for request, message in [(["--gpus", "4"], "3 GPUs per node"), (["--time", "2h"], "1 hour")]:
+            refusal = self.gpujob("script", "--site", "s.yaml", "--suite", "host", *request, expect=2)
+            self.assertIn(message, refusal.stderr)
+
+    def test_finds_and_tries_the_cuda_modules(self):
+        self.add_modules()
+        text = self.discover()
+        self.assertRegex(text, r"modules: \[cuda/12.9\]\n.*\n +unconfirmed: true")
+        self.assertIn("perhaps openmpi/4.1.5", text)
+        self.assertNotIn("cudnn", text)
+        self.assertRegex(self.script(), "module load gcc/12;.*\nmodule load CUDA/12.4.1;")
+        self.assertIn("module load cuda/11.8.0;", self.script("--cuda", "11.8"))
+
+    def test_a_probe_learns_each_card_and_its_driver(self):
+        write_program(self.work / "bin/nvidia-smi", NVIDIA_SMI)
+        self.env["PATH"] = f"{self.work}/bin:{self.env['PATH']}"
+        text = self.discover("--probe")
+        self.assertIn("gpu: NVIDIA A100-SXM4-80GB  # seen on g2", text)
+        self.assertIn("compute_mode: exclusive-process", text)
+        self.assertIn("sm_89", self.gpujob("flags", "--site", "s.yaml", "--gpu", "z9").stdout)
+
+        self.write("s.yaml", text.replace("535.104.05", "470.57.02"))
+        self.assertIn("470.57.02 in the file, and 535.104.05", self.check_live("--probe", expect=1))
+
+    def test_a_probe_that_sees_nothing_guesses_nothing(self):
+        write_program(self.work / "bin/nvidia-smi", "#!/bin/sh\necho 'NVIDIA-SMI has failed'; exit 9")
+        self.env["PATH"] = f"{self.work}/bin:{self.env['PATH']}"
+        done = self.gpujob("sites", "discover", "--probe")
+        self.assertIn("saw no GPU", done.stderr)
+        self.assertEqual(done.stdout.count("# driver: not learnt"), 2)
+
+    def test_reports_drift(self):
+        self.add_modules()
+        self.discover()
+        (self.work / "core/cuda/11.8.0.lua").unlink()
+        self.slurm.run("scontrol", "update", "PartitionName=gpu", "MaxTime=45")
+        self.addCleanup(self.slurm.run, "scontrol", "update", "PartitionName=gpu", "MaxTime=60")
+        report = self.check_live(expect=1)
+        self.assertIn("max_time is 01:00:00 in the file, and 00:45:00 on the cluster", report)
+        self.assertIn("module cuda/11.8.0 does not load", report)
+
+    def test_asks_through_a_login_and_writes_it_down(self):
+        self.env["SLURM_CONF"] = "/dev/null"
+        before = self.ssh.logins()
+        text = self.discover("--login", "login", "--jump", "gate1", "--jump", "gate2", "--name", "far")
+        self.assertEqual(self.ssh.logins() - before, 1)
+        self.assertIn("jump: [gate1, gate2]", text)
+        self.assert_bench_works()
+        self.assertEqual(self.gpujob("sites", "discover", "--site", "s.yaml").stdout, text)
+
+    def test_writes_nothing_when_the_scheduler_does_not_answer(self):
+        done = self.gpujob("sites", "discover", env={"SLURM_CONF": "/dev/null"}, expect=3)
+        self.assertEqual(done.stdout, "")
+        self.assertIn("Slurm did not answer", done.stderr)
+
+    def test_refuses_bad_options_before_it_connects(self):
+        before = self.ssh.round_trips()
+        for options in (["--login=-oProxyCommand=true"], ["--login", "login:x"], ["--jump", "gate1"],
+                        ["--name", "two words"]):
+            self.assertEqual(self.gpujob("sites", "discover", *options, expect=2).stdout, "")
+        self.assertEqual(self.ssh.round_trips(), before)
+
+
+class OnPbs:
+    scheduler = None
+
+    @classmethod
+    def setUpClass(cls):
+        cls.stand_in = start_pbs(cls, cls.scheduler)
+
+    def test_the_file_works_with_no_edit(self):
+        text = self.discover()
+        for line in (f"scheduler: {self.scheduler}", "max_time: '24:00:00'", "gpus_per_node: 3",
+                     "# gpu: not learnt"):
+            self.assertIn(line, text)
+        self.assert_bench_works()
+        self.assertIn("agrees with the cluster", self.check_live())
+        self.write("s.yaml", text.replace("gpus_per_node: 3", "gpus_per_node: 4"))
+        self.assertIn("is 4 in the file, and 3 on the cluster", self.check_live(expect=1))
+
+    @stand_in_only
+    def test_a_probe_learns_each_card_and_its_driver(self):
+        write_program(self.stand_in.folder / "bin/nvidia-smi", NVIDIA_SMI)
+        self.assertEqual(self.discover("--probe").count("driver: '535.104.05'"), 2)
+
+
+class OnTorque(OnPbs, DiscoverTest):
+    scheduler = "torque"
+
+
+class OnPbsPro(OnPbs, DiscoverTest):
+    scheduler = "pbspro"
+
+
+unittest.main()
