@@ -7,19 +7,10 @@
 namespace gpujob::cli {
 namespace {
 
-// The command with the longest name that the words start with: "sites show" before "sites".
 const Command& find_command(const std::vector<Command>& commands, const Strings& words) {
-  const Command* found = nullptr;
+  if (const Command* command = match_command(commands, words)) return *command;
   Strings names;
-  for (const Command& command : commands) {
-    const Strings name = split_words(command.name);
-    if (name.size() == 1) names.push_back(command.name);
-    if (name.size() <= words.size() && std::equal(name.begin(), name.end(), words.begin()) &&
-        (found == nullptr || command.name.size() > found->name.size())) {
-      found = &command;
-    }
-  }
-  if (found != nullptr) return *found;
+  for (const Command& command : listed_commands(commands)) names.push_back(command.name);
   const auto match = closest_match(words.front(), names);
   throw Error(fmt::format("there is no command \"{}\"", words.front()),
               match ? fmt::format("did you mean {}?", *match) : "`gpujob --help` lists them");

@@ -17,13 +17,6 @@ std::string see_help(const Command& command) {
   return fmt::format("see `gpujob {} --help`", command.name);
 }
 
-const Option* find_option(const Command& command, std::string_view name) {
-  for (const Option& option : command.options) {
-    if (option.name == name || (!name.empty() && option.alias == name)) return &option;
-  }
-  return nullptr;
-}
-
 po::options_description describe(const Command& command) {
   po::options_description description;
   description.add_options()("help,h", "");
@@ -111,6 +104,25 @@ void count_operands(const Command& command, const Strings& operands) {
 }
 
 }  // namespace
+
+const Command* match_command(const std::vector<Command>& commands, const Strings& words) {
+  const Command* found = nullptr;
+  for (const Command& command : commands) {
+    const Strings name = split_words(command.name);
+    if (name.size() <= words.size() && std::equal(name.begin(), name.end(), words.begin()) &&
+        (found == nullptr || command.name.size() > found->name.size())) {
+      found = &command;
+    }
+  }
+  return found;
+}
+
+const Option* find_option(const Command& command, std::string_view name) {
+  for (const Option& option : command.options) {
+    if (option.name == name || (!name.empty() && option.alias == name)) return &option;
+  }
+  return nullptr;
+}
 
 Arguments parse_arguments(const Command& command, Strings words) {
   Arguments arguments;
