@@ -65,6 +65,15 @@ void explain_failures(const std::vector<RunRecord>& runs, Echo echo) {
   }
 }
 
+void list_skipped_nodes(const std::vector<RunRecord>& runs) {
+  for (const RunRecord& run : runs) {
+    const auto skipped = run.summary.plan.find(std::string(kSkippedNodes));
+    if (skipped == run.summary.plan.end()) continue;
+    print("\n" + paint("Nodes skipped", Tone::strong, colour_of(Stream::out)) + "\n");
+    for (const std::string& node : split_lines(skipped->second)) print("  " + printable(node) + "\n");
+  }
+}
+
 // By the states alone.
 ExitCode exit_code_of(const std::vector<RunRecord>& runs, bool must_be_finished) {
   ExitCode code = ExitCode::ok;
@@ -153,6 +162,7 @@ ExitCode wait_for(std::vector<RunRecord> runs, bool json, Echo echo) {
   if (echo == Echo::none && print_outcome(with_results(pursuit.runs), json) == ExitCode::failed) {
     code = ExitCode::failed;
   }
+  if (!json) list_skipped_nodes(pursuit.runs);
   if (!std::all_of(pursuit.runs.begin(), pursuit.runs.end(), is_finished)) {
     note(fmt::format("`gpujob wait{}` takes it up again", reference_to(pursuit.runs)));
   }

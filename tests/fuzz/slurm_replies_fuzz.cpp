@@ -1,0 +1,22 @@
+#include <cstdlib>
+
+#include "sched/slurm_replies.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace gpujob::sched;
+  const std::string text(reinterpret_cast<const char*>(data), size);
+  for (const int status : {0, 1}) {
+    const SubmitOutcome outcome = read_sbatch({status, text, text});
+    if ((outcome.kind == SubmitOutcome::Kind::accepted) == outcome.job_id.empty()) std::abort();
+  }
+  read_squeue(text);
+  for (const JobStatus& job : read_sacct(text)) {
+    if (job.exit_code == 0 && !gpujob::contains(text, "COMPLETED")) {
+      std::abort();
+    }
+  }
+  for (const NodeStatus& node : read_sinfo_nodes(text)) {
+    if (node.name.empty() || node.gpus < 0) std::abort();
+  }
+  return 0;
+}
