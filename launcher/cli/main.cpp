@@ -3,6 +3,7 @@
 #include "cli/console.hpp"
 #include "cli/help.hpp"
 #include "cli/parse_arguments.hpp"
+#include "track/connection.hpp"
 
 namespace gpujob::cli {
 namespace {
@@ -56,5 +57,7 @@ ExitCode run(const Strings& words) {
 }  // namespace gpujob::cli
 
 int main(int argc, char** argv) {
-  return static_cast<int>(gpujob::cli::run({argv + 1, argv + argc}));
+  const gpujob::cli::ExitCode code = gpujob::cli::run({argv + 1, argv + argc});
+  gpujob::track::log_out_everywhere();
+  return static_cast<int>(code);
 }

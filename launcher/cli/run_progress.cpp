@@ -81,6 +81,11 @@ void RunProgress::note_change(const RunRecord& run) {
   if (run.summary.kind != RunKind::sweep) refresh(lines_[line]);
 }
 
+void RunProgress::note_setback(const std::string& message) {
+  const std::scoped_lock lock(state_);
+  unprinted_.push_back(message + "; trying again");
+}
+
 void RunProgress::lend_terminal(const std::string& host, const std::function<void()>& login) {
   const std::scoped_lock lock(terminal_);
   if (exec::interrupted()) return;
@@ -121,6 +126,7 @@ void RunProgress::draw() {
       if (line.stale) refresh(line);
     }
   }
+  if (!unprinted_.empty()) erase_live();
   for (const std::string& line : unprinted_) say(line);
   unprinted_.clear();
   if (style_ == Style::live) draw_live(false);

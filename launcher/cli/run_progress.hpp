@@ -15,8 +15,9 @@ class RunProgress {
 
   RunProgress(const std::vector<RunRecord>& runs, Style style);
 
-  // These two may be called from any thread.
+  // These three may be called from any thread.
   void note_change(const RunRecord& run);
+  void note_setback(const std::string& message);
   void lend_terminal(const std::string& host, const std::function<void()>& login);
 
   void draw();

@@ -70,7 +70,8 @@ void list_skipped_nodes(const std::vector<RunRecord>& runs) {
     const auto skipped = run.summary.plan.find(std::string(kSkippedNodes));
     if (skipped == run.summary.plan.end()) continue;
     print("\n" + paint("Nodes skipped", Tone::strong, colour_of(Stream::out)) + "\n");
-    for (const std::string& node : split_lines(skipped->second)) print("  " + printable(node) + "\n");
+    for (const std::string& node : split_lines(skipped->second))
+      print("  " + printable(node) + "\n");
   }
 }
 
@@ -104,7 +105,7 @@ ExitCode detach(std::vector<RunRecord> runs, bool json) {
   } else {
     print(reference_to(pursuit.runs).substr(1) + "\n");
   }
-  return exit_code_of(pursuit.runs, false);
+  return exit_code_of(pursuit.runs, !pursuit.troubles.empty());
 }
 
 }  // namespace
@@ -130,6 +131,7 @@ track::Pursuit pursue(std::vector<RunRecord> runs, Goal goal, Echo echo) {
     progress.lend_terminal(host, login);
   };
   context.on_change = [&](const RunRecord& run) { progress.note_change(run); };
+  context.on_setback = [&](const std::string& message) { progress.note_setback(message); };
   context.on_tick = [&] {
     progress.draw();
     logs.print_news();

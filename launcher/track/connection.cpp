@@ -27,12 +27,15 @@ std::string describe_failure(const exec::Finished& finished) {
   return sched::complaint({.status = finished.status, .err = finished.err});
 }
 
-// The sessions are closed as the program exits.
+std::map<std::string, exec::SshSession>& sessions() {
+  static std::map<std::string, exec::SshSession> by_route;
+  return by_route;
+}
+
 exec::SshSession& session_for(const std::string& key, const Login& login) {
   static std::mutex guard;
-  static std::map<std::string, exec::SshSession> sessions;
   const std::scoped_lock lock(guard);
-  return sessions.try_emplace(key, ssh_target(login)).first->second;
+  return sessions().try_emplace(key, ssh_target(login)).first->second;
 }
 
 std::string environment_code(const Route& route) {
@@ -46,6 +49,8 @@ std::string environment_code(const Route& route) {
 }
 
 }  // namespace
+
+void log_out_everywhere() { sessions().clear(); }
 
 Connection::Connection(Route route, TerminalLoan with_terminal)
     : route_(std::move(route)), with_terminal_(std::move(with_terminal)) {

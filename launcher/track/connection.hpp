@@ -41,4 +41,7 @@ class Connection {
   exec::SshSession* ssh_ = nullptr;
 };
 
+// Call it before the program exits, once no Connection is left.
+void log_out_everywhere();
+
 }  // namespace gpujob::track

@@ -43,8 +43,11 @@ void look(SiteTracker& site, bool with_logs) {
 // Submits, watches and polls in turn, and rides out a site's short absences.
 class Follower {
  public:
-  Follower(SiteTracker& site, Goal goal)
-      : site_(site), goal_(goal), pace_(std::chrono::seconds{site.route().min_poll_seconds}) {
+  Follower(const Context& context, SiteTracker& site, Goal goal)
+      : context_(context),
+        site_(site),
+        goal_(goal),
+        pace_(std::chrono::seconds{goal == Goal::cancel ? 0 : site.route().min_poll_seconds}) {
     if (goal == Goal::cancel) {
       pace_.hurry();
     } else if (site.polled_within(least_seconds_between_looks(site))) {
@@ -57,7 +60,11 @@ class Follower {
       try {
         step();
       } catch (const Error& error) {
+        const bool is_first = !failing_since_;
         if (!can_ride_out(error)) throw;
+        if (is_first && context_.on_setback && !exec::interrupted()) {
+          context_.on_setback(site_.runs().front().summary.site + ": " + error.what());
+        }
         exec::pause_for(retry_pause_);
         retry_pause_ = std::min(retry_pause_ * 2, kLongestRetryPause);
       }
@@ -106,6 +113,7 @@ class Follower {
            Clock::now() - *failing_since_ < kPatience;
   }
 
+  const Context& context_;
   SiteTracker& site_;
   Goal goal_;
   Pace pace_;
@@ -117,14 +125,14 @@ class Follower {
   bool more_to_copy_ = false;
 };
 
-void work_towards(SiteTracker& site, Goal goal) {
+void work_towards(const Context& context, SiteTracker& site, Goal goal) {
   if (goal == Goal::look || goal == Goal::look_with_logs) {
     return look(site, goal == Goal::look_with_logs);
   }
   if (goal == Goal::cancel) site.request_cancel();
   try {
     if (goal == Goal::submit) return site.send_due();
-    Follower(site, goal).follow();
+    Follower(context, site, goal).follow();
   } catch (const Error& error) {
     if (!exec::interrupted()) site.note_giving_up(error.what());
     throw;
@@ -164,7 +172,8 @@ Pursuit pursue(const Context& context, std::vector<RunRecord> runs, Goal goal) {
   std::vector<std::future<void>> work;
   for (auto& route : by_route) {
     SiteTracker& site = sites.emplace_back(context, std::move(route.second));
-    work.push_back(std::async(std::launch::async, [&site, goal] { work_towards(site, goal); }));
+    work.push_back(std::async(std::launch::async,
+                              [&context, &site, goal] { work_towards(context, site, goal); }));
   }
   for (const std::future<void>& task : work) {
     while (task.wait_for(100ms) != std::future_status::ready) {

@@ -20,8 +20,9 @@ struct Context {
   std::string wrapper_code;    // and that of wrapper.sh
   std::int64_t grace_seconds = 300;
   TerminalLoan with_terminal;
-  std::function<void(const RunRecord&)> on_change;  // called from each site's own thread
-  std::function<void()> on_tick;                    // called from the caller's, many times a second
+  std::function<void(const RunRecord&)> on_change;     // called from each site's own thread
+  std::function<void(const std::string&)> on_setback;  // so is this, before a site is tried again
+  std::function<void()> on_tick;  // called from the caller's, many times a second
 };
 
 struct Pursuit {

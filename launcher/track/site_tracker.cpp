@@ -120,22 +120,16 @@ bool SiteTracker::group_has_job(const RunRecord& run, bool in_queue) const {
   });
 }
 
-std::string SiteTracker::site_root(const RunRecord& run) {
-  if (!run.site_root.empty()) return run.site_root;
-  if (runs_in_place(run.route)) return store_.root();
-  std::string& root = roots_[run.route.workdir];
-  if (root.empty()) {
+// The reply's output is the folder's absolute path.
+sched::Reply SiteTracker::open_root(const RunRecord& run) {
+  if (!run.site_root.empty()) return {.out = run.site_root};
+  if (runs_in_place(run.route)) return {.out = store_.root()};
+  if (!roots_.contains(run.route.workdir)) {
     const std::string code = "open_root " + folder_word(run.route.workdir);
     const std::vector<Part> parts = trip("part root eval " + shell_quote(code), kTripDeadline);
-    const sched::Reply reply = parts.empty() ? sched::Reply{} : parts.back().reply;
-    if (reply.status != 0 || !reply.out.starts_with('/')) {
-      throw Error("cannot use the folder " + run.route.workdir + ": " + sched::complaint(reply),
-                  "set `workdir` in the site file to a folder that the compute nodes share",
-                  ErrorKind::failed);
-    }
-    root = reply.out;
+    roots_[run.route.workdir] = parts.empty() ? sched::Reply{} : parts.back().reply;
   }
-  return root;
+  return roots_[run.route.workdir];
 }
 
 void SiteTracker::send_due() {
@@ -145,32 +139,42 @@ void SiteTracker::send_due() {
   }
 }
 
+// Puts on record that the run is about to leave. Nothing if it must not, after all.
+std::optional<Parcel> SiteTracker::pack(std::size_t index) {
+  const sched::Reply root = open_root(runs_[index]);
+  const std::string script = store_.script(runs_[index].summary.id);
+  const std::int64_t now = exec::epoch_seconds();
+  change(index, [&](RunRecord& run) {
+    if (!may_send(run, now)) return;
+    if (script.empty()) return end_unsent(run, RunState::failed, "its script has been removed");
+    if (run.sent) return;
+    if (root.status != 0 || !root.out.starts_with('/')) {
+      return end_unsent(
+          run, RunState::failed,
+          "the site's workdir " + run.route.workdir + " cannot be used: " + sched::complaint(root));
+    }
+    run.sent = now;
+    run.site_root = root.out;
+  });
+  const RunRecord& run = runs_[index];
+  if (!may_send(run, now)) return std::nullopt;
+  return Parcel{run, script, wrap_script(run, script, context_.wrapper_code)};
+}
+
 void SiteTracker::send(const Indexes& batch) {
   connection_.log_in();
   Indexes sent;
   std::vector<Parcel> parcels;
   std::set<std::string> work_folders;
   for (const std::size_t index : batch) {
-    const std::string root = site_root(runs_[index]);
-    const std::int64_t now = exec::epoch_seconds();
-    change(index, [&](RunRecord& run) {
-      if (!may_send(run, now) || run.sent) return;
-      run.sent = now;
-      run.site_root = root;
-    });
+    std::optional<Parcel> parcel = pack(index);
+    if (!parcel) continue;
     const RunRecord& run = runs_[index];
-    if (!may_send(run, now)) continue;
-    Parcel parcel{.run = run, .script = store_.script(run.summary.id)};
-    if (parcel.script.empty()) {
-      change(index, [](RunRecord& it) { end_unsent(it, RunState::failed, "its script is gone"); });
-      continue;
-    }
-    parcel.wrapper = wrap_script(run, parcel.script, context_.wrapper_code);
     if (!runs_in_place(run.route) && !group_has_job(run, false) &&
         work_folders.insert(store::work_folder(run.site_root, run.summary.group)).second) {
-      parcel.work_files = store_.work_files(run.summary.group);
+      parcel->work_files = store_.work_files(run.summary.group);
     }
-    parcels.push_back(std::move(parcel));
+    parcels.push_back(std::move(*parcel));
     sent.push_back(index);
   }
   if (sent.empty()) return;
@@ -230,7 +234,7 @@ PollNews SiteTracker::poll(PollOrder order) {
   }
   PollNews news{.scheduler_asked = reply.scheduler_asked,
                 .scheduler_fault = reply.scheduler_fault,
-                .more_to_copy = reply.more_to_send};
+                .more_to_copy = reply.more_to_send && !reply.files.empty()};
   std::vector<sched::JobRef> unwanted;
   for (std::size_t place = 0; place < indexes.size(); ++place) {
     const Observation& seen = reply.seen[place];
@@ -239,7 +243,7 @@ PollNews SiteTracker::poll(PollOrder order) {
     marker_count_[run.summary.id] = reply.marker_counts[place];
     if (seen.jobs) store_.note_poll(run.summary.id);
     if (is_over(run.summary.state)) {
-      const bool had_its_turn = is_over(polled[place].record.summary.state);
+      const bool had_its_turn = polled[place].record.summary.state == run.summary.state;
       news.more_to_copy = news.more_to_copy || (!is_finished(run) && !had_its_turn);
     } else if (run.cancel_requested && can_be_cancelled(seen)) {
       unwanted.push_back(job_ref(run, now));

@@ -45,7 +45,8 @@ class SiteTracker {
   std::vector<Part> trip(const std::string& script, std::chrono::seconds deadline);
   Indexes due_runs() const;
   bool group_has_job(const RunRecord& run, bool in_queue) const;
-  std::string site_root(const RunRecord& run);
+  sched::Reply open_root(const RunRecord& run);
+  std::optional<Parcel> pack(std::size_t index);
   void send(const Indexes& batch);
   void cancel(const std::vector<sched::JobRef>& jobs);
 
@@ -53,7 +54,7 @@ class SiteTracker {
   store::RunStore store_;
   std::vector<RunRecord> runs_;
   Connection connection_;
-  std::map<std::string, std::string> roots_;         // by workdir
+  std::map<std::string, sched::Reply> roots_;        // by workdir
   std::map<std::string, std::size_t> marker_count_;  // by run, as of the last poll
   bool has_answered_ = false;
 };

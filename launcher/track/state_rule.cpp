@@ -229,17 +229,20 @@ class Judgement {
     const bool scheduler_saw_success =
         find_phase(seen_, {JobPhase::exited}) != nullptr && find_failed_exit(seen_) == nullptr;
     if (scheduler_saw_success && exit.status == 0) return end(RunState::completed, "", 0);
-    if (exit.signalled && run_.time_limit && summary_.started &&
-        exit.time - *summary_.started >= *run_.time_limit - slack()) {
+    if (exit.signalled && used_up_its_time(exit))
       return end(RunState::timeout, time_limit_reason());
-    }
     if (exit.signalled) return end(RunState::failed, "it was told to end by a signal");
     end(RunState::failed, describe_exit(exit.status), exit.status);
   }
 
-  // A job's own clock starts a little after the scheduler's.
-  std::int64_t slack() const {
-    return std::clamp<std::int64_t>(run_.time_limit.value_or(0) / 10, 1, kTimeLimitSlack);
+  // A job's first marker comes a little after its time starts to count. With no queue, that is
+  // as soon as it is sent.
+  bool used_up_its_time(const ExitMarker& exit) const {
+    const bool has_no_queue = run_.route.scheduler == Scheduler::local && !run_.route.login;
+    const std::optional<std::int64_t> start = has_no_queue ? run_.sent : summary_.started;
+    if (!run_.time_limit || !start) return false;
+    const std::int64_t slack = std::min(*run_.time_limit / 10, kTimeLimitSlack);
+    return exit.time - *start >= *run_.time_limit - slack;
   }
 
   void judge_end_without_marker() {

@@ -26,7 +26,12 @@ fail_with() {
 }
 
 run_in() {
-  cd -- "$1" && shift && "$@"
+  cd -- "$1" && shift || return
+  type -- "$1" &>/dev/null || {
+    echo "$1: command not found on $HOSTNAME; if the cluster is elsewhere, its site file needs a login" >&2
+    return 127
+  }
+  "$@"
 }
 
 # show_claim CLAIM: says whether this attempt was ever made, and then the scheduler's reply to it.
@@ -64,7 +69,7 @@ withdraw() {
 }
 
 # watch_folders TICKS SECONDS MARKERS [LOG_BYTES]: succeeds as soon as "${folders[@]}" hold another
-# number of markers, or of bytes of log.
+# number of markers, or more bytes of log.
 watch_folders() {
   local tick folder size bytes markers
   for ((tick = 1; tick <= $1; tick++)); do
@@ -75,7 +80,7 @@ watch_folders() {
       [[ -n $4 ]] || continue
       for size in $(stat -c %s -- "$folder"/log* 2>/dev/null); do bytes=$((bytes + size)); done
     done
-    ((${#markers[@]} != $3 || bytes != ${4:-0})) && return
+    ((${#markers[@]} != $3 || bytes > ${4:-0})) && return
     # Ends this shell by SIGPIPE once nobody listens.
     ((tick % 10)) || echo
   done

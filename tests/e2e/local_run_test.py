@@ -36,7 +36,7 @@ class LocalTest(TrackingTest):
     def test_the_time_limit_holds(self):
         self.shadow("nvcc", "sleep 600")
         self.write("prog.cu", "")
-        run = self.gpujob_json("run", "prog.cu", "--time", "0:02", "--json", expect=1)["runs"][0]
+        run = self.gpujob_json("run", "prog.cu", "--time", "0:05", "--json", expect=1)["runs"][0]
         self.assertEqual(run["state"], "timeout")
 
     def test_cancel_ends_every_process_of_the_job(self):

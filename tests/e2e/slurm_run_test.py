@@ -67,13 +67,16 @@ class WithAccountingTest(Outcomes, TrackingTest):
         cls.start_slurm(accounting=True)
 
     def test_accounting_knows_a_job_that_the_queue_forgot(self):
+        self.submit(self.holding(), "--detach", directives=["--exclusive"])
+        self.wait_for_log("holding")
+        with_id = self.submit("true", "--name", "past", "--detach")
         self.shadow("sbatch", LOST_REPLY)
-        self.submit("true", "--name", "past", "--detach", directives=["--hold"], expect=3)
-        job, = self.jobs_named("past-")
-        self.slurm.run("scancel", job)
+        by_name = self.submit("true", "--name", "past", "--detach", expect=3)
+        jobs = sorted(self.jobs_named("past-"), key=int)
+        self.slurm.run("scancel", *jobs)
         self.shadow("squeue", FORGETFUL_QUEUE)
-        run = self.outcome(expect=1)
-        self.assertEqual((run["job_id"], run["state"]), (job, "cancelled"))
+        runs = self.gpujob_json("wait", with_id["id"], by_name["id"], "--json", expect=1)["runs"]
+        self.assertEqual([(run["job_id"], run["state"]) for run in runs], [(job, "cancelled") for job in jobs])
 
 
 class WithoutAccountingTest(Outcomes, TrackingTest):

@@ -11,7 +11,8 @@ namespace {
 
 TEST(Process, FeedsAndDrainsAllThreeStreamsTogether) {
   const std::string input(1 << 20, 'x');
-  const Finished finished = run({.words = {"bash", "-c", "tee >(cat >&2); wait $!; exit 4"}, .input = input});
+  const Finished finished =
+      run({.words = {"bash", "-c", "tee >(cat >&2); wait $!; exit 4"}, .input = input});
   EXPECT_EQ(finished.status, 4);
   EXPECT_EQ(finished.out.size(), input.size());
   EXPECT_EQ(finished.err.size(), input.size());
@@ -32,7 +33,9 @@ TEST(Process, TellsASignalFromADeadline) {
             Finished::Ending::deadline);
 }
 
-TEST(Process, NamesAProgramThatIsMissing) { EXPECT_THROW(run({.words = {"no-such-program"}}), Error); }
+TEST(Process, NamesAProgramThatIsMissing) {
+  EXPECT_THROW(run({.words = {"no-such-program"}}), Error);
+}
 
 }  // namespace
 }  // namespace gpujob::exec

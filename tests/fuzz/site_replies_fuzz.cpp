@@ -12,7 +12,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   for (const Scheduler scheduler : {Scheduler::slurm, Scheduler::local}) {
     const RunRecord run{
         .route = {.scheduler = scheduler}, .job_name = "gj0123456789", .time_limit = 60, .sent = 1};
-    const track::PollReply reply = track::read_poll({{.record = run}}, track::read_parts(text, "T"));
+    const track::PollReply reply =
+        track::read_poll({{.record = run}}, track::read_parts(text, "T"));
     track::advance(track::advance(run, reply.seen[0], {10, 5}), reply.seen[0], {20, 5});
     for (const track::SentFile& file : reply.files) {
       if (file.run != 0 || contains("/" + file.path + "/", "/../") || file.path.starts_with('/')) {

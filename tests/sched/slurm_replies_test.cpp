@@ -34,9 +34,9 @@ TEST(SbatchReply, TellsARefusalFromALostReply) {
   EXPECT_EQ(kind_of(1, failed + "Unable to contact slurm controller (connect failure)"),
             Kind::unreachable);
   EXPECT_EQ(kind_of(1, "sbatch: error: AssocMaxSubmitJobLimit\n" + failed), Kind::over_limit);
-  for (const char* lost : {"Socket timed out on send/recv operation",
-                           "Zero Bytes were transmitted or received", "Unexpected message received",
-                           "Unable to contact slurm controller (receive failure)"}) {
+  for (const char* lost :
+       {"Socket timed out on send/recv operation", "Zero Bytes were transmitted or received",
+        "Unexpected message received", "Unable to contact slurm controller (receive failure)"}) {
     EXPECT_EQ(kind_of(1, failed + lost), Kind::unknown) << lost;
   }
   EXPECT_EQ(kind_of(0, "sbatch: Job 5 to start at 12:00"), Kind::unknown);
@@ -48,7 +48,8 @@ TEST(SbatchReply, TellsARefusalFromALostReply) {
 TEST(Squeue, ReadsEveryFormOfId) {
   const auto jobs = read_squeue(
       "CLUSTER: alpha\n7|RUNNING|None|a|b\n7_3|RUNNING|None|a\n7_[4-9,12%2]|PENDING|Priority|a\n"
-      "7_[1,3,5,7,9,11,13...|PENDING|Priority|a\n7+1|RUNNING|None|a\n7.batch|RUNNING|None|a\nx|y|z|w\n");
+      "7_[1,3,5,7,9,11,13...|PENDING|Priority|a\n7+1|RUNNING|None|a\n7.batch|RUNNING|None|a\nx|y|z|"
+      "w\n");
   ASSERT_EQ(jobs.size(), 5U);
   for (const JobStatus& job : jobs) EXPECT_EQ(job.id, "7");
   EXPECT_EQ(jobs[0].name, "a|b");
@@ -83,7 +84,8 @@ TEST(Squeue, ShowsAnUnknownStateAsItCameAndDoesNotEndTheJob) {
 }
 
 TEST(Sacct, ReadsStatesThatAreCutOrQualified) {
-  const auto jobs = read_sacct("1|CANCELLED by 1000|0:0|a\n2|CANCELLED+|0:0|a\n3|OUT_OF_ME+|0:125|a\n");
+  const auto jobs =
+      read_sacct("1|CANCELLED by 1000|0:0|a\n2|CANCELLED+|0:0|a\n3|OUT_OF_ME+|0:125|a\n");
   ASSERT_EQ(jobs.size(), 3U);
   EXPECT_EQ(jobs[0].phase, JobPhase::cancelled);
   EXPECT_EQ(jobs[1].phase, JobPhase::cancelled);
@@ -99,10 +101,14 @@ TEST(Sacct, NeverTakesZeroForTheStatusOfAJobThatDidNotComplete) {
 
 TEST(Sinfo, CountsGpusInEverySpelling) {
   const std::vector<std::tuple<std::string, int, std::string>> cases{
-      {"(null)", 0, ""},           {"gpu", 1, ""},
-      {"gpu:4", 4, ""},            {"gpu:k80", 1, "k80"},
-      {"gpu:2080:2", 2, "2080"},   {"gpu:a100:2(S:0,2),gpu:t4:1(S:1),mps:200", 3, "a100"},
-      {"gpu:no_consume:2", 2, ""}, {"gpu_mem:16G,shard:8", 0, ""}};
+      {"(null)", 0, ""},
+      {"gpu", 1, ""},
+      {"gpu:4", 4, ""},
+      {"gpu:k80", 1, "k80"},
+      {"gpu:2080:2", 2, "2080"},
+      {"gpu:a100:2(S:0,2),gpu:t4:1(S:1),mps:200", 3, "a100"},
+      {"gpu:no_consume:2", 2, ""},
+      {"gpu_mem:16G,shard:8", 0, ""}};
   for (const auto& [gres, gpus, type] : cases) {
     const NodeStatus node = read_sinfo_nodes("n1|idle|" + gres + "|(null)|none").at(0);
     EXPECT_EQ(node.gpus, gpus) << gres;

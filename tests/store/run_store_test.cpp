@@ -64,11 +64,15 @@ TEST(Copies, AreOnlyLogsResultsAndOutputs) {
 }
 
 TEST(Record, ReadsBackWhatWasWritten) {
-  const RunRecord run{
-      .summary = {.group = "g", .kind = RunKind::sweep, .state = RunState::lost, .exit_code = 3,
-                  .plan = {{"gpus", "2"}}, .baselines = {{"A100", "stream", "triad", 1.5}}},
-      .route = {.scheduler = Scheduler::pbspro, .login = Login{.host = "h", .port = 22, .jump = {"j"}}},
-      .job_name = "n"};
+  const RunRecord run{.summary = {.group = "g",
+                                  .kind = RunKind::sweep,
+                                  .state = RunState::lost,
+                                  .exit_code = 3,
+                                  .plan = {{"gpus", "2"}},
+                                  .baselines = {{"A100", "stream", "triad", 1.5}}},
+                      .route = {.scheduler = Scheduler::pbspro,
+                                .login = Login{.host = "h", .port = 22, .jump = {"j"}}},
+                      .job_name = "n"};
   const RunRecord back = read_record(write_record(run));
   EXPECT_EQ(write_record(back), write_record(run));
   EXPECT_EQ(back.route.login.value().jump, Strings{"j"});
@@ -80,9 +84,12 @@ TEST(Record, DamageOfAnyKindIsAnError) {
   for (std::size_t length = 0; length + 1 < good.size(); ++length) {
     EXPECT_THROW(read_record(good.substr(0, length)), Error);
   }
-  for (const auto& [from, to] : std::vector<std::pair<std::string, std::string>>{
-           {"submitting", "done"}, {"\"g\"", "\"../g\""}, {"\"created\": 0", "\"created\": 1e300"},
-           {"\"sent\": null", "\"sent\": 5"}, {"\"outputs\": []", "\"outputs\": [1]"}}) {
+  for (const auto& [from, to] :
+       std::vector<std::pair<std::string, std::string>>{{"submitting", "done"},
+                                                        {"\"g\"", "\"../g\""},
+                                                        {"\"created\": 0", "\"created\": 1e300"},
+                                                        {"\"sent\": null", "\"sent\": 5"},
+                                                        {"\"outputs\": []", "\"outputs\": [1]"}}) {
     EXPECT_THROW(read_record(replace_all(good, from, to)), Error) << to;
   }
   EXPECT_THROW(read_record(std::string(1'000'000, '[')), Error);

@@ -71,7 +71,8 @@ TEST(StateRule, AMarkerOfFailureWaitsForOneQuestion) {
   const RunRecord doubted = after(queued_run(), {.starts = {kStart}, .exits = {{3, 1100}}});
   EXPECT_EQ(doubted.summary.state, RunState::running);
   EXPECT_TRUE(doubted.in_doubt_since);
-  EXPECT_EQ(after(doubted, listed({{.phase = JobPhase::ending}}, {{3, 1100}})).summary.exit_code, 3);
+  EXPECT_EQ(after(doubted, listed({{.phase = JobPhase::ending}}, {{3, 1100}})).summary.exit_code,
+            3);
 }
 
 TEST(StateRule, TheSchedulersVerdictBeatsTheMarker) {
@@ -80,7 +81,8 @@ TEST(StateRule, TheSchedulersVerdictBeatsTheMarker) {
 }
 
 TEST(StateRule, ASignalWaitsForTheVerdictAndElseIsJudgedByTheClock) {
-  EXPECT_EQ(state_after(listed({{.phase = JobPhase::ending}}, {{0, 1100, true}})), RunState::running);
+  EXPECT_EQ(state_after(listed({{.phase = JobPhase::ending}}, {{0, 1100, true}})),
+            RunState::running);
   EXPECT_EQ(state_after(listed({}, {{0, 1100, true}})), RunState::failed);
   EXPECT_EQ(state_after(listed({}, {{143, 1610, true}})), RunState::timeout);
   EXPECT_EQ(state_after(listed({{.phase = JobPhase::exited, .exit_code = 0}}, {{0, 1100, true}})),

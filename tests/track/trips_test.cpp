@@ -63,8 +63,9 @@ TEST(Route, AWorkdirExpandsOnlyHomeAndVariables) {
 }
 
 TEST(Route, UsesSshExceptInsideTheCluster) {
-  Site site{.scheduler = Scheduler::slurm,
-            .login = Login{.host = "login", .user = "al", .jump = {"a", "bo@b"}, .inside = {"ln?"}}};
+  Site site{
+      .scheduler = Scheduler::slurm,
+      .login = Login{.host = "login", .user = "al", .jump = {"a", "bo@b"}, .inside = {"ln?"}}};
   EXPECT_FALSE(route_to(site, "LN1.example.org").login);
   EXPECT_EQ(ssh_line(route_to(site, "laptop").login.value()), "ssh -J al@a,bo@b -l al login");
   site.login->host.clear();
@@ -114,10 +115,13 @@ TEST(PollReply, AFailedListingIsNotAnEmptyQueue) {
 }
 
 TEST(PollReply, AMarkerThatIsNotWholeDoesNotCount) {
-  for (const char* line : {"0 exit ", "0 exit 0", "0 exit 0 17", "0 exit 0 17 exi", "5 exit 0 1 exited"}) {
-    EXPECT_TRUE(read_poll(one_run(), {{"markers", {.out = line}}}).seen.at(0).exits.empty()) << line;
+  for (const char* line :
+       {"0 exit ", "0 exit 0", "0 exit 0 17", "0 exit 0 17 exi", "5 exit 0 1 exited"}) {
+    EXPECT_TRUE(read_poll(one_run(), {{"markers", {.out = line}}}).seen.at(0).exits.empty())
+        << line;
   }
-  EXPECT_EQ(read_poll(one_run(), {{"markers", {.out = "0 exit 0 17 exited"}}}).seen[0].exits.size(), 1U);
+  EXPECT_EQ(read_poll(one_run(), {{"markers", {.out = "0 exit 0 17 exited"}}}).seen[0].exits.size(),
+            1U);
 }
 
 }  // namespace
