@@ -1,0 +1,192 @@
+# nvcc, the host compiler, the linker, make and CMake.
+errors:
+  - id: unsupported-architecture
+    match:
+      - Unsupported gpu architecture {arch}
+      - Value {arch} is not defined for option 'gpu-
+      - Unknown CUDA arch ({arch})
+    explains: &not-built [program-missing, object-missing]
+    message: >-
+      this nvcc[ (CUDA {cuda})] cannot build for [{arch}|that architecture][: {arch_support}]
+    fix: >-
+      [with this toolkit use {arch_flags}|name an architecture from nvcc --list-gpu-arch], or load
+      a toolkit that knows the architecture (module avail)
+
+  - id: nvcc-arch-options
+    match: [-arch option not specified, must be a virtual code architecture, Incompatible code generation requested, "--generate-code*missing code"]
+    explains: *not-built
+    message: nvcc's -arch, -code and -gencode options do not fit together; a lost dash before arch= does this too
+    fix: "write [{arch_flags}|-arch=sm_XY] and nothing else"
+
+  - id: host-compiler-too-new
+    match: [unsupported GNU version, unsupported clang version, unsupported ICC configuration, unsupported Intel*compiler, "parameter packs not expanded with"]
+    explains: *not-built
+    message: the host compiler is too new for this nvcc[ (CUDA {cuda})]
+    fix: >-
+      use an older gcc[, {newest_gcc} at most], by loading its module or with -ccbin[; this site's
+      toolchain is: {load_cuda}]
+
+  - id: host-compiler-missing
+    match:
+      - Failed to preprocess host compiler properties
+      - cannot execute 'cc1plus'
+      - error trying to exec 'cc1plus'
+      - "^icc: No such file or directory"
+      - "^gcc: No such file or directory"
+      - "^g++: No such file or directory"
+    explains: *not-built
+    message: nvcc cannot run its host compiler, the one that -ccbin names or else g++
+    fix: "load the compiler's module[ ({load_cuda})], or remove -ccbin"
+
+  - id: cxx-dialect
+    match: [is not defined for option 'std', "unrecognized command line option*-std=", "unrecognized command-line option*-std="]
+    explains: *not-built
+    message: the compiler is too old for the C++ standard that -std asks for
+    fix: "[with this toolkit use -std={newest_cxx} at most|ask for an older standard], or load a newer toolkit and gcc"
+
+  - id: needs-cxx11
+    match: [requires compiler and library support for the ISO C++ 2011]
+    explains: *not-built
+    message: the code needs C++11, which is not this old compiler's default
+    fix: add -std=c++11
+
+  - id: nvcc-option
+    match: ["nvcc fatal*Unknown option {option}"]
+    explains: *not-built
+    message: nvcc does not know the option[ {option}], which is the host compiler's or a newer toolkit's
+    fix: pass a host compiler's option as -Xcompiler [{option}|OPTION]
+
+  - id: nvcc-input
+    match: ["Don't know what to do with {word}", "nvcc fatal*No input files specified", A single input file is required]
+    explains: *not-built
+    message: nvcc got a word[ ({word})] that is neither a source file nor an option, or no source file at all
+    fix: look for a lost or typographic dash, an empty variable, or a broken line continuation
+
+  - id: cuda-header-missing
+    match:
+      - "cuda_runtime*.h: No such file"
+      - "cuda.h: No such file"
+      - "cublas*.h: No such file"
+      - "cufft.h: No such file"
+      - "curand*.h: No such file"
+      - "'cuda_runtime.h' file not found"
+    explains: *not-built
+    message: the compiler does not have the CUDA toolkit's headers on its include path
+    fix: "load the CUDA module[ ({load_cuda})], and compile this file with nvcc, or add -I$CUDA_HOME/include"
+
+  - id: samples-header-missing
+    match: ["helper_cuda.h: No such file", "helper_functions.h: No such file", "cutil*.h: No such file"]
+    explains: *not-built
+    message: this header belongs to NVIDIA's samples, not to the toolkit
+    fix: add -I with the samples' Common (or common/inc) folder
+
+  - id: mpi-header-missing
+    match: ["mpi.h: No such file"]
+    explains: *not-built
+    message: the compiler does not have MPI's headers on its include path
+    fix: "load an MPI module[ ({load_mpi})], and compile with mpicxx or nvcc -ccbin=mpicxx"
+
+  - id: header-missing
+    match: ["fatal error: {header}.h: No such file", "fatal error: {header}.hpp: No such file", "fatal error: {header}.cuh: No such file"]
+    explains: *not-built
+    message: the compiler cannot find an included header
+    fix: load the library's module, or add its folder with -I
+
+  - id: source-missing
+    match: ["error: {file}: No such file or directory", No targets specified and no makefile found]
+    unless: [slurmstepd, "srun: *", FileNotFoundError, "/bin/", "OSError", "IOError"]
+    weight: symptom
+    explains: *not-built
+    message: >-
+      [{file}|the source] is not in the job's working directory[{pbs}, which under PBS starts as
+      $HOME]
+    fix: "[{pbs}make the first command cd \"$PBS_O_WORKDIR\"|check the path, and the folder that you submit from]"
+
+  - id: needs-newer-architecture
+    match:
+      - no instance of overloaded function "atomicAdd"
+      - requires .target sm_
+      - identifier "__shfl*" is undefined
+      - identifier "__hadd*" is undefined
+      - is only allowed on the compute_*architecture or above
+    explains: *not-built
+    message: the code uses a feature of a newer GPU architecture than nvcc is building for (atomicAdd on double needs sm_60)
+    fix: "build with [{arch_flags}|the -arch of your GPU]; if that is too old for the feature, the code needs a fallback"
+
+  - id: double-demoted
+    match: [Double is not supported. Demoting to float]
+    severity: warning
+    message: nvcc built for an architecture without double precision, and turned every double into a float
+    fix: "build with [{arch_flags}|-arch=sm_13 or newer]"
+
+  - id: shared-memory-size
+    match: [uses too much shared data, too many resources*shared memory]
+    explains: *not-built
+    message: a kernel declares more static shared memory than a block may have (48 KB)
+    fix: use smaller tiles, or dynamic shared memory with cudaFuncAttributeMaxDynamicSharedMemorySize
+
+  - id: device-link
+    match: [Unresolved extern function, "nvlink error*Undefined reference", undefined reference to `__cudaRegisterLinkedBinary]
+    explains: *not-built
+    message: device code calls a function in another file, which needs separate compilation and a device link
+    fix: compile every file with -rdc=true (or -dc), and link with nvcc
+
+  - id: cuda-link
+    match: ["undefined reference to `cu", "undefined reference to `__cuda", "undefined reference to 'cu", "cannot find -lcu", "undefined reference to `nvml"]
+    explains: *not-built
+    message: the linker was not given a CUDA library, or cannot find it
+    fix: >-
+      link with nvcc, and put the library (-lcublas, -lcufft, -lcurand) after the objects; with
+      another linker add -L$CUDA_HOME/lib64 -lcudart[; load it with {load_cuda}]
+
+  - id: link
+    match: [undefined reference to, cannot find -l, multiple definition of]
+    explains: *not-built
+    message: "the linker lacks a library or an object, or has a symbol twice"
+    fix: name each library with -l after the objects that use it, and its folder with -L or its module
+
+  - id: cuda-in-host-compiler
+    match: ["expected primary-expression before '<' token", "expected primary-expression before ‘<’ token", "__global__* does not name a type", "threadIdx* was not declared in this scope", "blockIdx* was not declared in this scope"]
+    explains: *not-built
+    message: CUDA code is being compiled as plain C++
+    fix: give the file the ending .cu and compile it with nvcc, or use nvcc -x cu
+
+  - id: cmake-no-cuda
+    match:
+      - No CMAKE_CUDA_COMPILER could be found
+      - Failed to find nvcc
+      - Could not find nvcc
+      - CUDA_TOOLKIT_ROOT_DIR not found
+      - CUDA_HOME environment variable is not set
+      - CUDA_HOME does not exist
+      - Failed to detect a default CUDA architecture
+    explains: *not-built
+    message: the build cannot find the CUDA toolkit, because no CUDA module is loaded or nvcc is not on the PATH
+    fix: "[run {load_cuda}|load the CUDA module], delete CMakeCache.txt if there is one, and build again"
+
+  - id: compile-error
+    match: [".cu(*): error", ".cuh(*): error", ".cpp:*: error: *", ".c:*: error: *", ".cu:*:*: error: *", ".h(*): error", ".h:*: error: *", "nvcc fatal  *", "ptxas fatal  *", "ptxas error  *"]
+    unless: [cuda error, "error: 0"]
+    explains: *not-built
+    weight: symptom
+    message: the source does not compile, so the program was never built
+    fix: mend the first error that the compiler names, and build once by hand before you submit
+
+  - id: object-missing
+    match: [No rule to make target]
+    weight: symptom
+    message: make lacks a file or a rule that the build needs
+    fix: check the file's name, and that the job is in the folder of the Makefile
+
+  - id: native-without-gpu
+    match: [Cannot find valid GPU for '-arch=native']
+    weight: remark
+    message: -arch=native saw no GPU, so nvcc built for its default architecture
+    fix: "build inside the job, or use [{arch_flags}|the -arch of the cluster's GPU]"
+
+  - id: build-failed
+    match: ["make*: *** *Error *", "ninja: build stopped", "CMake Error", ld returned 1 exit status]
+    unless: [(ignored)]
+    weight: echo
+    message: the build failed, for a reason that is not among the known ones
+    fix: read the first error above this line

@@ -1,0 +1,256 @@
+# Modules, the loader, the shell, files and the node's own limits.
+errors:
+  - id: unknown-module
+    match:
+      - "The following module(s) are unknown: {module}"
+      - Unable to locate a modulefile for {module}
+      - "error: module {module} did not load"
+    explains: &not-loaded [toolkit-not-on-path, cuda-library-missing, library-missing, command-missing, program-missing, python-module-missing, cmake-no-cuda]
+    message: >-
+      the module [{module}|that the script loads] does not exist under that name[ on {site}], so
+      it was not loaded
+    fix: "[{cuda_module}use {load_cuda}|look up its spelling with module avail or module spider]"
+
+  - id: module-prerequisite
+    match: [exist but cannot be loaded as requested, cannot be loaded due to missing prereq, depends on one of the module, "Cannot load module*must be loaded"]
+    explains: *not-loaded
+    message: the module exists, but needs other modules to be loaded first
+    fix: "module spider NAME, or module show NAME, lists them in order[; for CUDA: {load_cuda}]"
+
+  - id: module-conflict
+    match: [conflicts with the currently loaded module, cannot be loaded due to a conflict, "Cannot load module*because these module(s) are loaded", You can only have one*module loaded, prevents the automatic swapping of modules]
+    explains: *not-loaded
+    message: the module conflicts with one that is already loaded, perhaps from the submitting shell
+    fix: start the script with module purge, or use module swap
+
+  - id: no-module-command
+    match: ["module: command not found", "module: not found", "ml: command not found"]
+    unless: [html, yaml, xml]
+    explains: *not-loaded
+    message: "`module` is a shell function, and this batch shell has not defined it"
+    fix: "make the first line #!/bin/bash -l (a login shell), or source /etc/profile.d/modules.sh first"
+
+  - id: toolkit-not-on-path
+    match:
+      - "nvcc: command not found"
+      - "nvcc: not found"
+      - "nvcc: No such file or directory"
+      - no nvcc in (
+      - "cuda-memcheck: command not found"
+      - "compute-sanitizer: command not found"
+      - "No such file or directory: 'nvcc'"
+    explains: [program-missing, cuda-library-missing]
+    message: the CUDA toolkit's program is not on the PATH, because the job has not loaded the CUDA module, or has purged it
+    fix: "[in the script, above this command: {load_cuda}|load a CUDA module in the script (module avail lists them)]"
+
+  - id: cuda-library-missing
+    match:
+      - "libcudart.so*: cannot open shared object file"
+      - "libcublas*: cannot open shared object file"
+      - "libcufft*: cannot open shared object file"
+      - "libcurand*: cannot open shared object file"
+      - "libcus*: cannot open shared object file"
+      - "libcudnn*: cannot open shared object file"
+      - "libnvrtc*: cannot open shared object file"
+    unless: [Could not load dynamic library, warning]
+    message: >-
+      a CUDA library is not on the library path (LD_LIBRARY_PATH): the job has not loaded the
+      module that the program was built with, or has loaded another version
+    fix: "load that same CUDA version in the job script[ ({load_cuda})]; ldd ./program shows what is missing"
+
+  - id: library-missing
+    match: ["error while loading shared libraries: {library}", "Error: {library}: cannot open shared object file"]
+    unless: [dlerror, warning, ld.so, libcuda.so.1, libnvidia-ml]
+    message: "[{library}|a library] is not on the library path (LD_LIBRARY_PATH)"
+    fix: load in the job the same modules as for the build; ldd ./program shows what is missing
+
+  - id: old-libstdcxx
+    match: ["version `GLIBCXX_*not found", "version `CXXABI_*not found"]
+    message: the program was built with a newer gcc than the libstdc++ that it finds at run time
+    fix: load in the job the compiler module that built it, or link with -static-libstdc++
+
+  - id: old-glibc
+    match: ["version `GLIBC_*not found"]
+    message: the program was built on a newer Linux than the node runs, whose glibc is too old for it
+    fix: rebuild it on the cluster, or run it in a container
+
+  - id: symbol-missing
+    match: [symbol lookup error, "ImportError*undefined symbol"]
+    message: the program found another version of a library than the one that it was built with
+    fix: module purge, then load exactly the modules of the build; check LD_LIBRARY_PATH for another copy
+
+  - id: line-endings
+    match:
+      - "*^M: bad interpreter"
+      - "*\r: bad interpreter"
+      - "$'\\r': command not found"
+      - "*\r: command not found"
+      - "\\r': No such file or directory"
+      - "\\r’: No such file or directory"
+      - "*\r: No such file or directory"
+      - "syntax error near unexpected token `$'*\\r''"
+      - contains DOS line breaks
+      - written in DOS/Windows text format
+      - script contains cr, lf
+    explains: [program-missing, command-missing, shell-syntax, unknown-module]
+    message: the script has DOS/Windows (CRLF) line endings, and the carriage return becomes part of each line
+    fix: convert it with dos2unix FILE, or sed -i 's/\r$//' FILE
+
+  - id: bad-interpreter
+    match: [bad interpreter, "execve(): *slurm_script: No such file or directory", "cannot execute: required file not found"]
+    message: "the interpreter on the script's #! line does not exist on the node, or the line ends in a carriage return (CRLF)"
+    fix: "make the first line #!/bin/bash, with Unix line endings"
+
+  - id: wrong-cpu
+    match: [cannot execute binary file, Exec format error]
+    message: the file is not a program for this node's kind of processor (x86-64 or Arm), or is an object file
+    fix: rebuild it on the cluster, inside a job; `file ./program` says what it is
+
+  - id: illegal-instruction
+    match: [Illegal instruction, "signal 4 (", Please verify that both the operating system and the processor support]
+    unless: [was encountered]
+    message: the program uses CPU instructions that this node lacks, as after -march=native on a newer login node
+    fix: build it on the compute node, or without -march=native and -xHost
+
+  - id: not-executable
+    match: ["line *: ./*: Permission denied", "execve(): *Permission denied"]
+    message: the program is not executable (no execute permission), or the file cannot be written
+    fix: run chmod +x on it, and see that its file system allows programs
+
+  - id: disk-full
+    match: [Disk quota exceeded, No space left on device]
+    message: the file system is full, or you are over your quota of space or of files
+    fix: remove files, or write to the scratch file system; for /tmp, set TMPDIR
+
+  - id: read-only
+    match: [Read-only file system]
+    unless: [warning]
+    weight: symptom
+    message: the job writes to a file system that is read-only on the compute nodes, or in the container
+    fix: write to the scratch file system, and bind it into a container
+
+  - id: file-system
+    match: [Stale file handle, Transport endpoint is not connected, Cannot send after transport endpoint shutdown, Input/output error]
+    weight: symptom
+    message: the node lost a shared file system, or a file was removed while in use
+    fix: submit again; if it recurs, tell the administrators the node and the time
+
+  - id: too-many-files
+    match: [Too many open files]
+    message: the process reached its limit of open files
+    fix: close files and use fewer workers, or raise the limit in the script with ulimit -n
+
+  - id: no-network
+    match: [Temporary failure in name resolution, Could not resolve host, Network is unreachable, Failed to establish a new connection, "couldn't connect to 'https"]
+    weight: symptom
+    message: the job tried to reach the internet, which compute nodes often cannot
+    fix: download data and packages on the login node beforehand, or use the site's proxy
+
+  - id: out-of-memory
+    match: ["std::bad_alloc", "^MemoryError", _ArrayMemoryError, Cannot allocate memory, "DefaultCPUAllocator: can't allocate", "error: out of memory", "failed: out of memory"]
+    weight: symptom
+    message: an allocation failed for lack of memory, most likely host memory (RAM)
+    fix: "ask for more memory[{slurm} with --mem|{pbs} with mem=][ (a node has {node_memory})], or check the sizes that the program computes"
+
+  - id: killed
+    match: ["line *: * Killed  *", "signal 9 (Killed)", "task *: Killed", "killed by signal: Killed", "Signal 9 (SIGKILL)"]
+    weight: symptom
+    message: the program was killed with SIGKILL, most often for using more host memory than the job asked for
+    fix: "ask for more memory[{slurm} with --mem; sacct -j JOB -o MaxRSS shows its use|{pbs} with mem=]"
+
+  - id: segmentation-fault
+    match: [Segmentation fault, SIGSEGV, "exited on signal 11"]
+    weight: symptom
+    message: "the host code used a bad pointer: a bug, such as reading a device pointer on the CPU, or too large an array on the stack"
+    fix: build with -g and run it under gdb or valgrind; try ulimit -s unlimited, and check each CUDA call's result
+
+  - id: bus-error
+    match: [Bus error]
+    weight: symptom
+    message: a mapped file or shared memory gave way, as when the program is rebuilt while it runs or /dev/shm is full
+    fix: do not overwrite a running program; ask for more memory, or use fewer workers
+
+  - id: arithmetic
+    match: [Floating point exception]
+    unless: [signalling]
+    weight: symptom
+    message: the program divided an integer by zero, often a count of GPUs, ranks or items that was 0
+    fix: build with -g and run it under gdb
+
+  - id: shell-syntax
+    match: [syntax error near unexpected token, "syntax error: unexpected end of file", unexpected EOF while looking for matching, bad substitution, "Syntax error: *unexpected", "[[: not found", "source: not found"]
+    weight: symptom
+    message: the shell cannot read the script, because of a syntax error or because it is sh and the script is for bash
+    fix: "start it with #!/bin/bash, and run gpujob check on it"
+
+  - id: unbound-variable
+    match: ["{variable}: unbound variable"]
+    message: "[{variable}|a variable] is not set, and set -u stops the script there"
+    fix: set it, or give it a default; a scheduler's variables exist only with the option that they describe, such as a job array
+
+  - id: start-up-file
+    match: [".bashrc: line *", ".bash_profile: line *", "/etc/profile*: line *"]
+    weight: remark
+    message: a shell start-up file printed an error
+    fix: mend that line; it seldom harms the job
+
+  - id: command-missing
+    match: ["{command}: command not found", "line *: {command}: not found", "slurm_script: *: {command}: not found"]
+    unless: &start-up [.bashrc, .bash_profile, /etc/profile]
+    explains: [program-missing]
+    weight: symptom
+    message: "[{command}|the command] is not on the job's PATH"
+    fix: load its module or activate its environment in the script; a program in the working folder needs ./ before its name
+
+  - id: folder-missing
+    match: ["cd: {folder}: No such file or directory", "couldn't chdir to {folder}"]
+    unless: *start-up
+    explains: [program-missing, source-missing, file-missing]
+    weight: symptom
+    message: the directory[ {folder}] does not exist on the compute node, so the job went on in another working directory
+    fix: check the path and that the nodes mount its file system; write cd DIR || exit 1
+
+  - id: program-missing
+    match:
+      - "line *: {file}: No such file or directory"
+      - "execve(): {file}: No such file or directory"
+      - "can't open file {file}"
+      - unable to launch the specified application as it could not
+      - unable to find the specified executable file
+    unless: *start-up
+    weight: symptom
+    message: >-
+      [{file}|the program] is not in the job's working directory[{pbs}: PBS starts a job in $HOME,
+      not where it was submitted|, or was never built]
+    fix: "[{pbs}make the first command cd \"$PBS_O_WORKDIR\"|check the path, the folder that you submit from, and the build]"
+
+  - id: file-missing
+    match: [FileNotFoundError, "cannot open*No such file or directory", "could not open*No such file or directory", "failed to open*No such file or directory"]
+    unless: [shared object, warning]
+    weight: symptom
+    message: the program cannot find a file, which a relative path looks for in the job's working directory
+    fix: "[{pbs}make the first command cd \"$PBS_O_WORKDIR\", or use full paths|check the path, or use a full one]"
+
+  - id: permission-denied
+    match: [PermissionError, "line *: Permission denied", "cannot create*Permission denied"]
+    unless: *start-up
+    weight: symptom
+    message: the job has no permission for a file or folder
+    fix: check its owner and mode with ls -l, and write only to your own folders
+
+  - id: needs-root
+    match: [is not in the sudoers file, "sudo: a terminal is required", "sudo: no tty present", are you root, permission denied while trying to connect to the Docker]
+    message: the command needs root, which users of a cluster do not have
+    fix: use a module, a conda environment or Apptainer
+
+  - id: no-display
+    match: [cannot connect to X server, cannot open display, no display name and no $DISPLAY, could not connect to display]
+    weight: symptom
+    message: the program wants to open a window, and a batch job has no display
+    fix: write pictures to files (for matplotlib, set MPLBACKEND=Agg)
+
+  - id: aborted
+    match: [terminate called after throwing, (core dumped), "Assertion `*failed"]
+    weight: echo
+    message: the program aborted with an error of its own
+    fix: read the message beside this line; a build with -g under gdb shows where it stopped

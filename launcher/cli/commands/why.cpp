@@ -1,0 +1,110 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "cli/console.hpp"
+#include "cli/files.hpp"
+#include "cli/findings_output.hpp"
+#include "cli/known_errors.hpp"
+#include "cli/request_options.hpp"
+#include "cli/run_inspection.hpp"
+#include "cli/run_selection.hpp"
+#include "cli/site_lookup.hpp"
+#include "lint/logs/diagnose.hpp"
+#include "lint/logs/run_state.hpp"
+
+namespace gpujob::cli {
+namespace {
+
+constexpr std::size_t kBlockBytes = std::size_t{1} << 18;
+
+lint::Findings diagnose_file(const std::string& path, const Site& site) {
+  lint::LogScanner scanner(known_errors());
+  std::ifstream stream(path, std::ios::binary);
+  std::string block(kBlockBytes, '\0');
+  try {
+    while (stream.read(block.data(), kBlockBytes) || stream.gcount() > 0) {
+      scanner.feed({block.data(), static_cast<std::size_t>(stream.gcount())});
+    }
+  } catch (const Error& error) {
+    const Problem& problem = error.problems().front();
+    throw Error({Problem{"this cannot be read as a log: " + problem.message, problem.fix, path}});
+  }
+  if (!stream.eof()) {
+    throw Error(fmt::format("cannot read {}: {}", path, std::strerror(errno)),
+                "name a job's output file, or a run that gpujob status lists");
+  }
+  return lint::diagnose(scanner.finish(), known_errors(), site, catalogue());
+}
+
+// The run's state speaks only where its logs do not.
+void explain_run(const InspectedRun& run, const Site& site, std::vector<FileFindings>& files) {
+  bool has_cause = false;
+  for (const std::string& path : run.log_files) {
+    files.push_back({path, diagnose_file(path, site)});
+    has_cause |= lint::any_at_least(files.back().findings, lint::Severity::warning);
+  }
+  const RunState state = run.summary.state;
+  if (has_cause && (state == RunState::failed || state == RunState::completed)) return;
+  files.push_back(
+      {run.summary.id, lint::explain_state(run.summary, known_errors(), site, catalogue())});
+}
+
+std::vector<FileFindings> explain(const Arguments& arguments) {
+  const auto named_site = [&] { return load_site(arguments.text("site", default_site())); };
+  const std::string subject = arguments.operands.empty() ? "-" : arguments.operands.front();
+  if (subject == "-") return {{"stdin", diagnose_file("/dev/stdin", named_site())}};
+  if (is_file(subject) || !is_run_reference(subject)) {
+    return {{subject, diagnose_file(subject, named_site())}};
+  }
+  std::vector<FileFindings> files;
+  for (const InspectedRun& run : inspect_runs({subject})) {
+    explain_run(run, arguments.has("site") ? named_site() : run.site, files);
+  }
+  return files;
+}
+
+ExitCode why(const Arguments& arguments) {
+  if (arguments.operands.empty() && isatty(STDIN_FILENO) != 0) {
+    throw Error("why needs a log or a run", "try: gpujob why slurm-1234.out, or gpujob why last");
+  }
+  const std::vector<FileFindings> files = explain(arguments);
+  bool is_empty = true;
+  bool went_wrong = false;
+  for (const FileFindings& file : files) {
+    is_empty &= file.findings.empty();
+    went_wrong |= lint::any_at_least(file.findings, lint::Severity::warning);
+    if (!arguments.has("json"))
+      print(lint::format_findings(file.findings, file.file, colour_of(Stream::out)));
+  }
+  if (arguments.has("json")) {
+    print_findings_json(files);
+  } else if (is_empty) {
+    print(
+        "No known error was recognised in this log.\n"
+        "If the job did fail, read its last lines and its error file, and run gpujob check on "
+        "its script.\n");
+  }
+  return went_wrong ? ExitCode::failed : ExitCode::ok;
+}
+
+}  // namespace
+
+Command why_command() {
+  return {.name = "why",
+          .group = CommandGroup::follow,
+          .summary = "explain why a job failed, or why it still waits",
+          .example = "gpujob why slurm-1234.out --site lumc",
+          .details =
+              "Names the root cause in a job's output, with the fix for the site. LOG may be "
+              "- for standard input, so that the words of sbatch, squeue or qstat -f can be "
+              "piped in. Exits with 1 when it finds an error or a warning.",
+          .operands = {"LOG|RUN", 0, 1, Completion::file},
+          .options = {site_option(), {"json", "", "print the findings as JSON"}},
+          .run = why};
+}
+
+}  // namespace gpujob::cli

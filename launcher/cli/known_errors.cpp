@@ -1,0 +1,23 @@
+#include "cli/known_errors.hpp"
+
+#include "cli/embedded.hpp"
+#include "cli/files.hpp"
+#include "config/document.hpp"
+
+namespace gpujob::cli {
+
+const lint::KnownErrors& known_errors() {
+  static const lint::KnownErrors known = [] {
+    std::vector<NamedText> files;
+    const std::string folder = config_folder() + "/errors/";
+    for (const std::string& name : files_in(folder)) {
+      if (name.ends_with(".yaml"))
+        files.push_back(read_file(folder + name, config::kMaxDocumentBytes));
+    }
+    for (NamedText& file : embedded_folder("data/errors")) files.push_back(std::move(file));
+    return lint::read_known_errors(files);
+  }();
+  return known;
+}
+
+}  // namespace gpujob::cli

@@ -1,0 +1,62 @@
+#include "lint/encoding.hpp"
+
+#include "lint/rules/rules.hpp"
+#include "util/error.hpp"
+
+namespace gpujob::lint {
+namespace {
+
+int line_at(std::string_view text, std::size_t offset) {
+  return static_cast<int>(std::count(text.begin(), text.begin() + offset, '\n')) + 1;
+}
+
+}  // namespace
+
+std::string check_encoding(std::string_view bytes, const Site& site, Findings& findings) {
+  const auto report = [&](int line, std::string rule, std::string message, std::string fix) {
+    findings.push_back({line,
+                        Severity::error,
+                        std::move(rule),
+                        std::move(message),
+                        std::move(fix),
+                        {{Edit::Kind::re_encode}}});
+  };
+  Decoder decoder;
+  std::string text(decoder.decode(bytes));
+  if (text.find('\0') != std::string::npos) {
+    throw Error("it is a binary file, or UTF-16 without a byte-order mark: it has NUL bytes",
+                "save the job script as UTF-8");
+  }
+  if (decoder.encoding() == Encoding::utf8_with_mark) {
+    report(
+        1, "byte-order-mark",
+        "an invisible byte-order mark (BOM) comes before #!, so the file is not taken as a script",
+        "save it as UTF-8 without a BOM");
+  } else if (decoder.encoding() != Encoding::plain) {
+    report(1, "utf-16", "the file is in UTF-16, which neither the scheduler nor the shell can read",
+           "save it as UTF-8 without a BOM");
+  }
+  const bool has_only_returns = !contains(text, "\n");
+  if (const auto at = text.find(has_only_returns ? "\r" : "\r\n"); at != std::string::npos) {
+    report(line_at(text, at), "line-endings",
+           has_only_returns ? "lines end in a carriage return alone, so the file is one long line"
+                            : "the file has DOS/Windows (CRLF) line endings, which schedulers "
+                              "refuse and the shell misreads",
+           "save it with Unix (LF) line endings");
+    text = replace_all(text, has_only_returns ? "\r" : "\r\n", "\n");
+  }
+  constexpr std::size_t kBytesTorqueChecks = 50;
+  const std::string_view start = std::string_view(text).substr(0, kBytesTorqueChecks);
+  const auto odd =
+      std::find_if(start.begin(), start.end(), [](unsigned char c) { return c > 0x7F; });
+  if (site.scheduler == Scheduler::torque && odd != start.end()) {
+    findings.push_back({line_at(text, static_cast<std::size_t>(odd - start.begin())),
+                        Severity::error, "not-ascii",
+                        "Torque's qsub refuses a script with a non-ASCII character in its first 50 "
+                        "bytes, even in a comment",
+                        "use plain ASCII here, or move the comment below the directives"});
+  }
+  return text;
+}
+
+}  // namespace gpujob::lint
