@@ -152,6 +152,12 @@ Runs load_results(const std::string& operand) {
   return keep_part(load_whole(operand.substr(0, at)), operand.substr(at + 1));
 }
 
+void tell_warnings(const Runs& runs) {
+  for (const report::Run& run : runs) {
+    for (const std::string& warning : run.warnings) warn(warning);
+  }
+}
+
 std::vector<Option> format_options() {
   return {{.name = "format",
            .value = "FORMAT",
@@ -188,6 +194,17 @@ report::Detail chosen_detail(const Arguments& arguments) {
 
 Colour chosen_colour(const Arguments& arguments) {
   return arguments.text("output", "-") == "-" ? colour_of(Stream::out) : Colour::off;
+}
+
+void write_formatted(const Arguments& arguments, std::string_view text) {
+  const std::string output = arguments.text("output");
+  for (const std::string& operand : arguments.operands) {
+    std::error_code ignored;
+    if (fs::equivalent(operand, output, ignored)) {
+      throw Error("--output would replace the results in " + operand, "name another file");
+    }
+  }
+  write_output(output, text);
 }
 
 std::vector<NamedText> html_templates() { return embedded_folder("templates/report"); }

@@ -15,6 +15,8 @@ constexpr std::string_view kResultOperandsHelp =
 
 // The runs that one operand means; never none.
 std::vector<report::Run> load_results(const std::string& operand);
+// On stderr, for a format that has no place for them.
+void tell_warnings(const std::vector<report::Run>& runs);
 
 // --format, --json, --output, --all
 std::vector<Option> format_options();
@@ -24,5 +26,7 @@ report::Detail chosen_detail(const Arguments& arguments);
 // Off when the output goes to a file.
 Colour chosen_colour(const Arguments& arguments);
 std::vector<NamedText> html_templates();
+// To stdout or --output. Throws rather than replace a file that is one of the operands.
+void write_formatted(const Arguments& arguments, std::string_view text);
 
 }  // namespace gpujob::cli

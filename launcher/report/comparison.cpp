@@ -99,7 +99,7 @@ void name_columns(Comparison& comparison, SplitBy split) {
     const Device& device = *owner.device;
     const std::string gpu = device.gpu ? fmt::format(":{}", *device.gpu) : "";
     names[0].push_back(owner.run->summary.site);
-    names[1].push_back(split == SplitBy::gpu ? device.node + gpu : "");
+    names[1].push_back(split == SplitBy::gpu ? device.node + gpu : owner.run->summary.swept_node);
     const std::string& operand = comparison.sides[column.side].name;
     names[2].push_back(operand.substr(operand.rfind('/') + 1));
     names[3].push_back(device.model());

@@ -198,6 +198,12 @@ Section remarks_section(const Survey& survey) {
     }
   }
   for (const Run* run : survey.runs) {
+    if (const auto nodes = run->summary.plan.find("skipped_nodes");
+        nodes != run->summary.plan.end()) {
+      remarks.add({"skipped", Tone::faint},
+                  first_few(split(replace_all(nodes->second, "), ", ")\n"), '\n'), kMostListed),
+                  "nodes", "");
+    }
     for (const std::string& message : run->warnings) {
       remarks.add(warning, message, "", survey.runs.size() > 1 ? run->summary.id : "");
     }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "report/verdict.hpp"
@@ -118,12 +119,16 @@ std::optional<Result> read_result(const Json& record) {
 // Gathers records under the device that each is about.
 class DeviceCollector {
  public:
-  // False for a damaged record. One of an unknown type is passed over: a later version wrote it.
+  // False for a damaged record. One of an unknown type is passed over, as a later version's, unless
+  // it looks like a result.
   bool add(std::string_view type, const Json& record) {
     const std::string node = text_at(record, "node");
-    const auto number = integer_at<std::int64_t>(record, "gpu");
-    const bool on_gpu = number && *number >= 0 && *number <= kMaxGpuNumber;
-    if (type != "result" && type != "node" && type != "gpu") return !type.empty();
+    const auto number = number_at(record, "gpu");
+    const bool on_gpu =
+        number && *number >= 0 && *number <= kMaxGpuNumber && *number == std::floor(*number);
+    if (type != "result" && type != "node" && type != "gpu") {
+      return !type.empty() && !record.contains("status");
+    }
     if (node.empty() || (!on_gpu && !member(record, "gpu").is_null())) return false;
     const auto gpu = on_gpu ? std::optional(static_cast<int>(*number)) : std::nullopt;
 
@@ -134,7 +139,8 @@ class DeviceCollector {
     }
     if (on_gpu != (type == "gpu")) return false;
     Device& described = device(node, gpu);
-    copy_scalars(record, described.facts, {"type", "node", "gpu", "verdict"});
+    copy_scalars(record, described.facts,
+                 {"type", "node", "gpu", "verdict", "evidence", "differences"});
     if (!on_gpu) described.differences = texts_at(record, "differences");
     return true;
   }
@@ -167,11 +173,13 @@ bool read_record(std::string_view text, DeviceCollector& devices) {
   return devices.add(text_at(record, "type"), record);
 }
 
-// A program that was killed leaves half a record, and the next one is appended to the same line.
 bool read_line(std::string_view line, DeviceCollector& devices) {
   if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+  line = trim(line);
+  if (line.empty() || read_record(line, devices)) return true;
+  // A program that was killed leaves half a record, and the next one is appended to the same line.
   bool whole = true;
-  for (line = trim(line); !line.empty();) {
+  while (!line.empty()) {
     const std::string_view record = line.substr(0, line.find(kRecordStart, 1));
     whole = read_record(record, devices) && whole;
     line.remove_prefix(record.size());

@@ -213,10 +213,10 @@ Grouping group_places(const Survey& survey, Detail detail) {
   for (Grouping::Group& group : grouping.groups) {
     if (group.places.size() == 1) continue;
     const Place& first = survey.places[group.places.front()];
-    const std::string site = several_sites ? first.run->summary.site + " " : "";
-    group.name = first.device->gpu
-                     ? fmt::format("{}{} x {}", site, group.places.size(), first.device->model())
-                     : fmt::format("{}{} nodes", site, group.places.size());
+    const std::string& site = first.run->summary.site;
+    const std::string what = first.device->gpu ? "x " + first.device->model() : "nodes";
+    group.name = fmt::format("{} {}{}", group.places.size(), what,
+                             several_sites && !site.empty() ? " on " + site : "");
   }
   return grouping;
 }

@@ -79,6 +79,13 @@ class OperandsTest(GpujobTest):
         self.assertEqual(self.gpus("gpujob-results@g1"), ["g1:0 healthy", "g1:0 faulty"])
         self.assertEqual(self.gpus("gpujob-results/42@g2:1"), ["g2:1 healthy"])
 
+    def test_every_format_tells_of_a_line_cut_short(self):
+        self.write("cut.jsonl", json_lines(gpu_records())[:-20])
+        for name in ("text", "json", "csv", "md", "html"):
+            done = self.gpujob("report", "cut.jsonl", "--format", name)
+            self.assertIn("19300", done.stdout, name)
+            self.assertIn("cut.jsonl:4: the last line is cut short", done.stdout + done.stderr, name)
+
     def test_a_saved_report_is_a_baseline(self):
         self.gpujob("report", "gpujob-results/41", "-o", "base line.json")
         self.gpujob("compare", "base line.json", "gpujob-results/42@g2", "--fail-below", "95")
@@ -101,6 +108,8 @@ class OperandsTest(GpujobTest):
                  ("report", "absent/g1.jsonl"): "no run, file or folder",
                  ("report", "ref:h10"): "did you mean ref:h100",
                  ("report", "gpujob-results/42@g3"): "g2:1",
+                 ("report", "gpujob-results/41/g1.jsonl", "-o", "./gpujob-results/41/g1.jsonl"):
+                     "would replace",
                  ("report", "site:terra"): "no benchmark has completed",
                  ("compare", "gpujob-results/41"): "nothing to compare",
                  ("compare", "gpujob-results", "--fail-below", "0.95"): "--fail-below 95"}
@@ -118,6 +127,18 @@ class MeasuredRunsTest(GpujobTest):
         self.assertAlmostEqual(triad["values"][1]["ratio"],
                                second["results"][0]["value"] / first["results"][0]["value"])
         self.assertIn("run.sh", self.gpujob("report", "last", "--format", "html").stdout)
+
+    def test_a_gpu_far_below_its_sites_baseline_makes_wait_exit_1(self):
+        site = self.write("own.yaml", "extends: local\nname: own\n"
+                          "baselines: [{gpu: A100, test: fma, metric: fp32, value: 40000}]\n")
+        for site, exit_code, verdict in (("local", 0, "healthy"), (site, 1, "faulty")):
+            run = self.gpujob_json("bench", "--site", site, "--suite", "host", "--json")["runs"][0]
+            (results,) = self.home.glob(f".local/state/gpujob/runs/{run['id']}/results/*.jsonl")
+            with results.open("a") as file:
+                file.write(json_lines(gpu_records()))
+            (run,) = self.gpujob_json("wait", run["id"], "--json", expect=exit_code)["runs"]
+            self.assertEqual((run["state"], run["gpus"][0]["verdict"]), ("completed", verdict))
+            self.assertIn(verdict, self.gpujob("report", run["id"]).stdout)
 
 
 if __name__ == "__main__":

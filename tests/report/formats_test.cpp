@@ -95,6 +95,12 @@ TEST(TextReport, ASweepOf2000NodesFitsAScreenAndNamesItsOutliers) {
   EXPECT_TRUE(contains(text, "n1234 GPU 0") && contains(text, "1 faulty, 1999 healthy")) << text;
 }
 
+TEST(TextReport, ListsTheNodesThatASweepSkipped) {
+  Runs runs = sweep_of({1360, 1361});
+  runs[0].summary.plan["skipped_nodes"] = "n7 (drained), n8 (down)";
+  EXPECT_TRUE(contains(text_of(runs), "n7 (drained) and n8 (down)")) << text_of(runs);
+}
+
 TEST(TextReport, FiguresOfOneMetricAreToldApartByTheirParameters) {
   Device gpu{.node = "g1", .gpu = 0};
   for (const double n : {512, 4096}) {

@@ -38,10 +38,15 @@ TEST(Reader, MergesFactsLaterOverEarlier) {
 }
 
 TEST(Reader, TakesABomCrlfBlankLinesAndLaterRecordTypes) {
-  const auto run = read("\xEF\xBB\xBF" + record("a") + "\r\n\r\n  " + record("b") + " \r\n" +
-                        R"({"type":"future","node":"g1"})");
+  const auto run =
+      read("\xEF\xBB\xBF" + record("a") + "\r\n\r\n  " + replace_all(record("b"), ":0,", ":0.0,") +
+           " \r\n" + R"({"type":"future","node":"g1"})");
   EXPECT_EQ(metrics(run), (Strings{"a", "b"}));
   EXPECT_EQ(run.warnings, Strings{});
+}
+
+TEST(Reader, AParameterMayBeCalledType) {
+  EXPECT_EQ(metrics(read(replace_all(record("a"), "bytes", "type"))), Strings{"a"});
 }
 
 TEST(Reader, ARecordCutAnywhereHidesNoOther) {
@@ -70,7 +75,8 @@ TEST(Reader, RandomDamageToOneLineHidesNoOther) {
 TEST(Reader, LeavesOutWhatIsPastTheLimitsOrOfTheWrongType) {
   for (const std::string& bad :
        {std::string(50'000, '['), record(std::string(kMaxRecordBytes, 'x')), std::string("[1]"),
-        replace_all(record("x"), "12.5", "\"12,5\""), replace_all(record("x"), "12.5", "1e999"),
+        replace_all(record("x"), "result", "resuIt"), replace_all(record("x"), "12.5", "\"12,5\""),
+        replace_all(record("x"), "12.5", "1e999"),
         replace_all(record("x"), "\"gpu\":0", "\"gpu\":-1"), std::string(40, '\0')}) {
     const auto run = read(bad + "\n" + record("a") + "\n");
     EXPECT_EQ(metrics(run), Strings{"a"});

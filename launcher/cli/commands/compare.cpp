@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "cli/console.hpp"
-#include "cli/files.hpp"
 #include "cli/report_input.hpp"
 #include "report/html/pages.hpp"
 
@@ -66,7 +65,8 @@ ExitCode compare_runs(const Arguments& arguments) {
   const report::Comparison comparison = report::compare(survey, sides, read_split(arguments));
   std::optional<report::Gate> gate;
   if (fail_below) gate = {*fail_below, report::find_regressions(comparison, *fail_below / 100)};
-  write_output(arguments.text("output"), formatted(comparison, gate, arguments));
+  if (chosen_format(arguments) == "csv") tell_warnings(runs);
+  write_formatted(arguments, formatted(comparison, gate, arguments));
 
   if (!gate || gate->regressions.empty()) return ExitCode::ok;
   const std::size_t more = gate->regressions.size() - 1;

@@ -1,7 +1,6 @@
 #include <set>
 
 #include "cli/console.hpp"
-#include "cli/files.hpp"
 #include "cli/references.hpp"
 #include "cli/report_input.hpp"
 #include "report/formats.hpp"
@@ -40,7 +39,8 @@ ExitCode write_report(const Arguments& arguments) {
   }
   const std::vector<report::Run> runs =
       load_all(arguments.operands.empty() ? Strings{"last"} : arguments.operands);
-  write_output(arguments.text("output"), formatted(report::survey(runs), arguments));
+  if (chosen_format(arguments) == "csv") tell_warnings(runs);
+  write_formatted(arguments, formatted(report::survey(runs), arguments));
   return ExitCode::ok;
 }
 
