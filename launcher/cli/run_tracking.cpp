@@ -53,6 +53,7 @@ void explain_failure(const RunRecord& run, Echo echo) {
       say("  " + lines[at].substr(0, 300));
     }
   }
+  print_diagnosis({"run " + run.summary.id, log.empty() ? run.summary.reason : log}, site_of(run));
 }
 
 void explain_failures(const std::vector<RunRecord>& runs, Echo echo) {
@@ -62,16 +63,6 @@ void explain_failures(const std::vector<RunRecord>& runs, Echo echo) {
     if ((state == RunState::failed || state == RunState::timeout) && explanations_left-- > 0) {
       explain_failure(run, echo);
     }
-  }
-}
-
-void list_skipped_nodes(const std::vector<RunRecord>& runs) {
-  for (const RunRecord& run : runs) {
-    const auto skipped = run.summary.plan.find(std::string(kSkippedNodes));
-    if (skipped == run.summary.plan.end()) continue;
-    print("\n" + paint("Nodes skipped", Tone::strong, colour_of(Stream::out)) + "\n");
-    for (const std::string& node : split_lines(skipped->second))
-      print("  " + printable(node) + "\n");
   }
 }
 
@@ -164,7 +155,6 @@ ExitCode wait_for(std::vector<RunRecord> runs, bool json, Echo echo) {
   if (echo == Echo::none && print_outcome(with_results(pursuit.runs), json) == ExitCode::failed) {
     code = ExitCode::failed;
   }
-  if (!json) list_skipped_nodes(pursuit.runs);
   if (!std::all_of(pursuit.runs.begin(), pursuit.runs.end(), is_finished)) {
     note(fmt::format("`gpujob wait{}` takes it up again", reference_to(pursuit.runs)));
   }

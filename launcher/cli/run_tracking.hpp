@@ -7,9 +7,6 @@
 // Pursues runs at their sites, with progress and troubles on stderr.
 namespace gpujob::cli {
 
-// In the plan of a sweep's first run: a line for each node that got no job.
-constexpr std::string_view kSkippedNodes = "skipped_nodes";
-
 // With no progress shown.
 track::Context tracking_context();
 

@@ -266,6 +266,7 @@ class CampaignTest(GpujobTest):
         super().setUp()
         self.steady = self.cluster()
         self.forgetful = self.cluster("MinJobAge=2")
+        self.addCleanup(lambda: self.controller.restarted and self.controller.restarted.wait())
         self.shaky = self.cluster("MessageTimeout=2")
         self.controller, self.controller_turn = Controller(self.shaky), threading.Lock()
         self.remote, self.ssh_turn = SshSite(self.steady.env), threading.Lock()

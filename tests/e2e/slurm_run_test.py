@@ -99,7 +99,7 @@ class WithoutAccountingTest(Outcomes, TrackingTest):
 
     def test_lmod_loads_the_toolchain_and_a_missing_module_is_named(self):
         self.write("modules/cuda/12.2.lua", 'setenv("CUDA_HOME", "/nowhere")\n')
-        site = SLURM_SITE + f"modules: {{use: [{self.work}/modules]}}\n"
+        site = SLURM_SITE + f"module_system: {{use: [{self.work}/modules]}}\n"
         self.write("site.yaml", site + "toolchains: [{cuda: 12.2, modules: [cuda/12.2]}]\n")
         self.write("prog.cu", "")
         self.shadow("nvcc", 'echo "home=$CUDA_HOME"; exit 1')
@@ -138,7 +138,7 @@ class WithoutAccountingTest(Outcomes, TrackingTest):
         self.assertIn("JobHeldUser", done.stdout)
 
     def test_a_loop_around_status_spares_the_scheduler(self):
-        self.write("site.yaml", SLURM_SITE + "min_poll_seconds: 600\n")
+        self.write("site.yaml", SLURM_SITE + "min_poll_time: 10m\n")
         self.submit("true", "--detach", directives=["--hold"])
         self.shadow("squeue", f'echo >>{self.work}/calls; exec "$real" "$@"')
         for _ in range(5):

@@ -119,7 +119,7 @@ ExitCode sweep(const Arguments& arguments) {
     run.summary.swept_node = node.name;
     run.max_queued = max_queued;
     if (&node == nodes.swept.data() && !nodes.skipped.empty()) {
-      run.summary.plan.emplace(kSkippedNodes, join(nodes.skipped, "\n"));
+      run.summary.plan["skipped_nodes"] = join(nodes.skipped, ", ");
     }
     group.save(run, planner.script(plan, results_folder(run)));
   }
