@@ -51,24 +51,28 @@ row() {
   }'
 }
 
+# BabelStream's versions differ in speed: each kernel is held against the fastest build there is.
 compare_stream() {
-  local pair
+  local pair build outputs=()
   ours stream
-  peer ./cuda-stream --arraysize $(($(figure triad bytes) / 8)) || return
+  for build in "$peers"/cuda-stream*; do
+    peer "$build" --arraysize $(($(figure triad bytes) / 8)) || return
+    outputs+=("$output")
+  done
   for pair in copy:Copy scale:Mul add:Add triad:Triad dot:Dot; do
     row "stream ${pair%:*}" GB/s "$(figure "${pair%:*}" fastest_call)" BabelStream \
-      "$(awk -v name="${pair#*:}" '$1 == name {print $2 / 1000}' "$output")"
+      "$(awk -v name="${pair#*:}" '$1 == name && $2 > best {best = $2} END {print best / 1000}' "${outputs[@]}")"
   done
 }
 
 median() { sort -g "$1" | awk '{value[NR] = $1} END {print value[int((NR + 1) / 2)]}'; }
 
-# Other users of the host's memory move these figures, so the two take three turns each.
+# Other users of the host's memory move these figures, so the two take five turns each.
 compare_transfer() {
   local way
   local -A name=([h2d]=host_to_device_memcpy_ce [d2h]=device_to_host_memcpy_ce)
   rm -f "$logs"/{h2d,d2h}.{ours,peer}
-  for _ in 1 2 3; do
+  for _ in 1 2 3 4 5; do
     ours transfer
     peer ./nvbandwidth -t "${name[@]}" || return
     for way in h2d d2h; do

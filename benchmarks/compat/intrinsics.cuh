@@ -1,4 +1,4 @@
-// Device functions that depend on the toolkit or the architecture.
+// Device functions that depend on the toolkit or the architecture. C++03.
 #pragma once
 
 #include "compat/version.h"
@@ -21,6 +21,15 @@ __device__ inline unsigned long long nanoseconds() {
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
 #endif
   return time;
+}
+
+// Tells the cache that the value will not be read again soon.
+__device__ inline void store_streaming(double2* address, double x, double y) {
+#if GPUJOB_CUDA_VERSION >= 7000
+  asm volatile("st.global.cs.v2.f64 [%0], {%1, %2};" : : "l"(address), "d"(x), "d"(y));
+#else
+  *address = make_double2(x, y);
+#endif
 }
 
 }  // namespace compat

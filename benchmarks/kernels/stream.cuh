@@ -5,14 +5,21 @@
 #include <string>
 #include <vector>
 
+#include "compat/intrinsics.cuh"
 #include "harness/card.h"
 #include "harness/patterns.cuh"
 #include "kernels/reduce.cuh"
 
 namespace bench {
 
-const int kStreamThreads = 256;
 const int kDotThreads = 512;
+
+// The shared memory is not used: it limits how many blocks an SM holds at once.
+struct StreamLaunch {
+  unsigned threads;
+  unsigned shared_bytes;
+};
+const StreamLaunch kPlainLaunch = {256, 0};
 
 // kArrays counts the arrays read and written.
 struct Copy {
@@ -41,7 +48,7 @@ __global__ void __launch_bounds__(1024)
   for (size_t i = first_index(); i < pairs; i += grid_threads()) {
     const double2 left = x[i];
     const double2 right = Operation::kArrays == 3 ? y[i] : left;
-    out[i] = make_double2(Operation()(left.x, right.x), Operation()(left.y, right.y));
+    compat::store_streaming(out + i, Operation()(left.x, right.x), Operation()(left.y, right.y));
   }
 }
 
@@ -94,11 +101,12 @@ class StreamArrays {
   }
 
   template <typename Operation>
-  void launch(size_t bytes, unsigned threads = kStreamThreads) const {
+  void launch(size_t bytes, StreamLaunch shape = kPlainLaunch) const {
     const size_t pairs = bytes / sizeof(double2);
     const unsigned blocks =
-        static_cast<unsigned>(std::min(max_blocks_, (pairs + threads - 1) / threads));
-    stream_kernel<Operation><<<blocks, threads>>>(paired(x_), paired(y_), paired(out), pairs);
+        static_cast<unsigned>(std::min(max_blocks_, (pairs - 1) / shape.threads + 1));
+    stream_kernel<Operation>
+        <<<blocks, shape.threads, shape.shared_bytes>>>(paired(x_), paired(y_), paired(out), pairs);
   }
 
   template <typename Operation>

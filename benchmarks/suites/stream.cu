@@ -26,13 +26,28 @@ std::string check(const Session& session, const StreamArrays& arrays, size_t byt
   return arrays.check<Operation>(bytes);
 }
 
-// The best block size differs between cards and kernels, by a few percent.
+// Three quarters of an SM's threads keep memory busy, and their accesses stay more in order.
+StreamLaunch thinned_launch(const Card& card) {
+  int threads = 0;
+  int shared_bytes = 0;
+  CUDA_CHECK(
+      cudaDeviceGetAttribute(&threads, cudaDevAttrMaxThreadsPerMultiProcessor, card.ordinal));
+  CUDA_CHECK(cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerMultiprocessor,
+                                    card.ordinal));
+  const unsigned blocks = threads * 3 / 4 / kPlainLaunch.threads;
+  const unsigned system_bytes = 2048;
+  const unsigned most_bytes = 48 * 1024;
+  return {kPlainLaunch.threads, std::min(most_bytes, shared_bytes / blocks - system_bytes)};
+}
+
+// The best differs between cards and kernels, by up to a few percent.
 template <typename Operation>
-unsigned fastest_block_size(Session& session, const StreamArrays& arrays) {
-  std::map<double, unsigned> by_seconds;
-  for (const unsigned threads : {128U, 256U, 512U, 1024U}) {
-    const Work work = [&] { arrays.launch<Operation>(arrays.out.bytes(), threads); };
-    by_seconds[session.time_on_gpu(work, kCurveBudget).median] = threads;
+StreamLaunch fastest_launch(Session& session, const StreamArrays& arrays) {
+  std::map<double, StreamLaunch> by_seconds;
+  const StreamLaunch shapes[] = {{128, 0}, kPlainLaunch, {1024, 0}, thinned_launch(session.card)};
+  for (const StreamLaunch& shape : shapes) {
+    const Work work = [&] { arrays.launch<Operation>(arrays.out.bytes(), shape); };
+    by_seconds[session.time_on_gpu(work, kCurveBudget).median] = shape;
   }
   return by_seconds.begin()->second;
 }
@@ -40,11 +55,11 @@ unsigned fastest_block_size(Session& session, const StreamArrays& arrays) {
 template <typename Operation>
 void measure(Session& session, const StreamArrays& arrays, const char* metric) {
   const size_t bytes = arrays.out.bytes();
-  const unsigned threads = fastest_block_size<Operation>(session, arrays);
-  const Work work = [&] { arrays.launch<Operation>(bytes, threads); };
+  const StreamLaunch shape = fastest_launch<Operation>(session, arrays);
+  const Work work = [&] { arrays.launch<Operation>(bytes, shape); };
   arrays.out.poison();
   Result result = headline(session, metric, bytes, Operation::kArrays, work, work);
-  result.extra("block_threads", threads);
+  result.extra("block_threads", shape.threads).extra("block_shared_bytes", shape.shared_bytes);
   session.recorder.checked(result, check<Operation>(session, arrays, bytes));
 }
 

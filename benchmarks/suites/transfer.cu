@@ -73,10 +73,18 @@ class HostCopies {
     std::string fault;
   };
 
+  // Other users of the host's memory make single copies jump between speeds, and a median would
+  // pick one of them. So a sample of the largest size is the mean of several.
   Summary time_copy(Word* to, const Word* from, size_t bytes, cudaMemcpyKind direction,
                     const Budget& budget) const {
-    return session_.time_on_gpu([&] { CUDA_CHECK(cudaMemcpyAsync(to, from, bytes, direction)); },
-                                budget);
+    const int copies = bytes == source_.bytes() ? 8 : 1;
+    const Work work = [&] {
+      for (int i = 0; i < copies; ++i) CUDA_CHECK(cudaMemcpyAsync(to, from, bytes, direction));
+    };
+    Summary seconds = session_.time_on_gpu(work, budget);
+    seconds.median /= copies;
+    seconds.smallest /= copies;
+    return seconds;
   }
 
   Timed to_host(Word* host, size_t bytes, const Budget& budget) const {
