@@ -76,7 +76,7 @@ SshSession::SshSession(SshTarget target) : target_(std::move(target)) {}
 
 SshSession::~SshSession() {
   if (socket_folder_.empty()) return;
-  const std::string socket = socket_folder_ + "/s";
+  const std::string socket = own_socket();
   try {
     if (::access(socket.c_str(), F_OK) == 0) {
       exec::run(
@@ -86,6 +86,11 @@ SshSession::~SshSession() {
   }
   ::unlink(socket.c_str());
   ::rmdir(socket_folder_.c_str());
+}
+
+// A master removes its socket when it ends.
+bool SshSession::logged_in() const {
+  return logged_in_ && (socket_folder_.empty() || ::access(own_socket().c_str(), F_OK) == 0);
 }
 
 Strings SshSession::ssh(Strings options, const std::string& remote_command) const {
@@ -114,7 +119,7 @@ void SshSession::read_configuration() {
                   ErrorKind::outcome_unknown);
     }
     socket_folder_ = folder;
-    options_ = {"-oControlPath=" + folder + "/s", "-oClearAllForwardings=yes"};
+    options_ = {"-oControlPath=" + own_socket(), "-oClearAllForwardings=yes"};
   }
   options_.insert(options_.end(), {"-oServerAliveInterval=15", "-oServerAliveCountMax=3"});
   if (settings.contains("remotecommand")) options_.emplace_back("-oRemoteCommand=none");
@@ -124,7 +129,7 @@ Finished SshSession::log_in(bool may_prompt) {
   if (options_.empty()) read_configuration();
   Strings options{"-T", "-x"};
   if (!socket_folder_.empty()) {
-    options.insert(options.end(), {"-oControlMaster=auto", "-oControlPersist=60"});
+    options.insert(options.end(), {"-oControlMaster=auto", "-oControlPersist=300"});
   }
   if (!may_prompt) options.emplace_back("-oBatchMode=yes");
   // This timeout would also run while the user types a code for a jump host.

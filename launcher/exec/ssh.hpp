@@ -28,7 +28,7 @@ class SshSession {
   SshSession(const SshSession&) = delete;
   SshSession& operator=(const SshSession&) = delete;
 
-  bool logged_in() const { return logged_in_; }
+  bool logged_in() const;
   bool was_refused() const { return refused_; }
   // ssh asks for passwords and codes on the terminal itself, so gpujob never sees one.
   Finished log_in(bool may_prompt);
@@ -37,6 +37,7 @@ class SshSession {
   int run_on_terminal(const std::string& remote_command);
 
  private:
+  std::string own_socket() const { return socket_folder_ + "/s"; }
   void read_configuration();
   Strings ssh(Strings options, const std::string& remote_command = "") const;
 

@@ -125,13 +125,14 @@ std::optional<SubmitOutcome> read_job_id(std::string_view line) {
 
 SubmitOutcome::Kind kind_of_failure(const Reply& reply) {
   using Kind = SubmitOutcome::Kind;
-  constexpr int kFirstSignalStatus = 128;
+  // sbatch itself exits with 255 for a bad option.
+  const bool was_killed = reply.status > 128 && reply.status < 255;
   const std::string text = lower(reply.err + reply.out);
   const bool reply_was_lost =
       mentions(text, {"timed out", "zero bytes", "send failure", "receive failure",
                       "shutdown failure", "unexpected message", "missing socket", "connection",
                       "transport endpoint", "broken pipe", "insane message", "shutting down"});
-  if (reply.status == 0 || reply.status >= kFirstSignalStatus || trim(text).empty() ||
+  if (reply.status == 0 || was_killed || trim(text).empty() ||
       reply_was_lost) {
     return Kind::unknown;
   }

@@ -90,13 +90,14 @@ std::string RunStore::create_group(std::int64_t now_ms, const std::vector<NamedT
   return group;
 }
 
-// The folder gets its name last, so a crash leaves no run that looks damaged.
+// The folder gets its name last, so a crash leaves no run that looks damaged. Nothing is synced
+// yet: the update that comes before any submission does that.
 void RunStore::create_run(const RunRecord& run, const std::string& script) const {
   const std::string draft = folder("." + run.summary.id);
   try {
     make_folder(draft);
-    replace_file(draft + "/script.sh", script, Durability::synced);
-    replace_file(draft + "/run.json", write_record(run), Durability::synced);
+    replace_file(draft + "/script.sh", script, Durability::cached);
+    replace_file(draft + "/run.json", write_record(run), Durability::cached);
     move(draft, folder(run.summary.id));
   } catch (const Error&) {
     remove_tree(draft);

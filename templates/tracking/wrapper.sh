@@ -58,10 +58,15 @@ if [[ $ending == exited ]]; then
   while [[ -n $woken ]]; do
     woken=''
     wait "$child"
-    status=$?
-    ((status > 128)) || break
+    waited=$?
+    # Bash gives -1 if the child ended in the instant that a signal broke into the last wait.
+    if ((waited >= 0)); then status=$waited; fi
+    ((waited > 128)) || break
   done
 fi
+
+# A second signal must not kill the commands that write the marker.
+trap '' HUP INT TERM USR1 USR2
 
 exec 3>&- 4>&-
 for _ in {1..40}; do

@@ -47,6 +47,12 @@ class LocalTest(TrackingTest):
         wait_until(lambda: not self.command("cat", command_line, expect=None).stdout)
         self.assertEqual(self.outcome(expect=1)["state"], "cancelled")
 
+    def test_a_signal_to_all_of_a_jobs_processes_always_leaves_a_marker(self):
+        for _ in range(10):
+            self.submit("sleep 0.1; kill -TERM 0", "--detach")
+        runs = self.gpujob_json("wait", *os.listdir(self.runs), "--json", expect=1)["runs"]
+        self.assertEqual({run["reason"] for run in runs}, {"it was told to end by a signal"})
+
     def test_a_job_killed_outright_has_failed(self):
         self.assertEqual(self.submit("kill -KILL $PPID", expect=1)["state"], "failed")
 
