@@ -44,6 +44,7 @@ stop() {
 }
 
 # Offers the machine's nvcc as a module, if it has a module system, and prints the site's toolchain.
+# Jobs inherit the module's folder, so that their scripts still work on the next cluster.
 offer_toolkit() {
     local nvcc version init
     nvcc=$(PATH=$PATH:/usr/local/cuda/bin command -v nvcc) &&
@@ -54,7 +55,6 @@ offer_toolkit() {
         mkdir -p "$cluster/modules/cuda"
         printf '#%%Module\nprepend-path PATH {%s}\n' "${nvcc%/*}" >"$cluster/modules/cuda/$version"
         echo "type module >/dev/null 2>&1 || . $init; module use $cluster/modules" >>"$cluster/env.sh"
-        echo "module_system: {use: [$cluster/modules]}"
         echo "toolchains: [{cuda: '$version', modules: [cuda/$version]}]"
         return
     done
@@ -134,7 +134,10 @@ RC
 
 case $action in
 shell)
-    if is_running; then
+    if is_running && [[ ${GPUJOB_PRACTICE:-} == "$cluster" ]]; then
+        say "This shell is on the practice cluster already. Go on with \`gpujob learn\`."
+        exit 0
+    elif is_running; then
         say "The practice cluster is running already; \`exit\` leaves it so, and \`gpujob learn --stop\` stops it."
     else
         start

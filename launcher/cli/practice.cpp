@@ -28,15 +28,13 @@ ExitCode run_script(const std::string& action, const Strings& more = {}) {
   return status == 2 ? ExitCode::bad_input : ExitCode::failed;
 }
 
-bool inside_practice() { return is_file(environment("GPUJOB_PRACTICE") + "/env.sh"); }
-
 }  // namespace
 
 bool practice_has_gpu() { return environment("GPUJOB_PRACTICE_GPUS") == "real"; }
 
 ExitCode enter_practice() {
   const bool on_terminal = isatty(STDIN_FILENO) != 0 && is_terminal(Stream::out);
-  return run_script(on_terminal && !inside_practice() ? "shell" : "start");
+  return run_script(on_terminal ? "shell" : "start");
 }
 
 ExitCode run_in_practice(const Strings& gpujob_words) { return run_script("run", gpujob_words); }

@@ -1,11 +1,12 @@
-"""The templates that need a real GPU, through a real Slurm. Exits 77 where there is none."""
+"""The templates and lessons that need a real GPU, through a real Slurm. Exits 77 where there is none."""
 
 import shutil
 import subprocess
 import sys
 import unittest
 
-from template_jobs import NVCC, TemplateJobTest
+from harness import GpujobTest
+from template_jobs import NVCC, TemplateJobTest, commands_in
 
 OVERRUN = """\
 __global__ void fill(int* x) { x[threadIdx.x] = 1; }
@@ -76,6 +77,19 @@ class TemplatesOnAGpu(TemplateJobTest):
 
     def test_python_sees_the_jobs_gpu(self):
         self.assertIn("The driver shows 1 GPU(s)", self.sbatch("--template", "python"))
+
+
+class PracticeOnAGpu(GpujobTest):
+    def test_the_lessons_use_the_machines_gpu(self):
+        self.addCleanup(self.gpujob, "learn", "--stop")
+        started = self.gpujob("learn", "--practice")
+        self.assertIn(f"x {GPU}", started.stderr)
+        for lesson in ("see-gpu", "compile", "benchmark", "mend", "several-gpus"):
+            steps = commands_in(self.gpujob("learn", lesson, "--practice").stdout)
+            script = "\n".join([started.stdout, 'sbatch() { command sbatch --wait "$@"; }', *steps])
+            with self.subTest(lesson):
+                self.assertNotIn("ref:h100", script)
+                self.assertIn(" is done", self.command("bash", "-c", script).stdout)
 
 
 if __name__ == "__main__":

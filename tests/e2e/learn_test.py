@@ -8,17 +8,13 @@ import unittest
 from pathlib import Path
 
 from harness import BUILT_IN_SITES, GPUJOB, GpujobTest, wait_until
-from template_jobs import NVCC
+from template_jobs import NVCC, commands_in
 
 LESSONS = range(1, 9)
 NOBODY = 65534
 PROMPT = re.compile(r"^(?:\(practice\) )?<(\d+)>\$ ?", re.MULTILINE)
 # The lessons say that these fail.
 MEANT_TO_FAIL = ("./vector_add", "gpujob why broken.log", "gpujob check broken.sh")
-
-
-def commands_in(page):
-    return re.findall(r"^    \$ (.*)$", page, re.MULTILINE)
 
 
 def processes_of(cluster):
@@ -73,7 +69,10 @@ class InATerminal(NewUserTest):
         """Types a line, waits for the next prompt, and gives what came between."""
         before = len(PROMPT.findall(self.screen()))
         self.tmux("send-keys", "-l", line + "\n")
-        wait_until(lambda: len(PROMPT.findall(self.screen())) > before, seconds=600)
+        try:
+            wait_until(lambda: len(PROMPT.findall(self.screen())) > before, seconds=300)
+        except AssertionError:
+            self.fail(f"no prompt came back:\n{self.screen()[-2000:]}")
         *_, output, last_status, _ = PROMPT.split(self.screen())
         if status is not None:
             self.assertEqual(int(last_status), status, output)

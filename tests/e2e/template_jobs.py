@@ -1,10 +1,15 @@
 """Runs what `script` writes under plain sbatch, on a real Slurm."""
 
+import re
 import shutil
 
 from harness import GpujobTest
 
 NVCC = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
+
+
+def commands_in(lesson):
+    return re.findall(r"^    \$ (.*)$", lesson, re.MULTILINE)
 
 
 class TemplateJobTest(GpujobTest):

@@ -1,10 +1,11 @@
-"""The templates as jobs, on a real Slurm whose GPUs are stand-ins."""
+"""The templates as jobs: on a real Slurm whose GPUs are stand-ins, and on Torque and PBS Pro."""
 
 import os
 import re
 import unittest
 
-from harness import ROOT, SLURM_SITE
+from harness import ROOT, SLURM_SITE, GpujobTest, wait_until
+from pbs_cluster import site_file, start_pbs
 from template_jobs import NVCC, TemplateJobTest
 
 # The test cluster's nodes claim more cores than the machine may have.
@@ -68,6 +69,28 @@ class TemplatesOnSlurm(TemplateJobTest):
     @unittest.skipUnless(NVCC and os.path.exists("/etc/OpenCL/vendors/pocl.icd"), "there is no PoCL")
     def test_the_opencl_example_computes(self):
         self.assertIn("PASSED: 1024 of 1024", self.sbatch("--template", "opencl"))
+
+
+class OnEitherPbs:
+    scheduler = None
+
+    @classmethod
+    def setUpClass(cls):
+        start_pbs(cls, cls.scheduler)
+
+    def test_each_task_of_an_array_starts_in_the_folder_of_submission(self):
+        self.gpujob("script", "--site", self.write("site.yaml", site_file(self.scheduler)), "--explain",
+                    "--array", "1-3:2", "-o", "job.sh", "--", "touch", "done-{index}")
+        self.command("qsub", "job.sh")
+        wait_until(lambda: {path.name for path in self.work.glob("done-*")} == {"done-1", "done-3"})
+
+
+class TemplatesOnTorque(OnEitherPbs, GpujobTest):
+    scheduler = "torque"
+
+
+class TemplatesOnPbsPro(OnEitherPbs, GpujobTest):
+    scheduler = "pbspro"
 
 
 if __name__ == "__main__":

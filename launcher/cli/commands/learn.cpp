@@ -78,8 +78,8 @@ const Lesson& chosen_lesson(const Arguments& arguments, const Lessons& lessons,
     }
   }
   throw Error(fmt::format("there is no lesson \"{}\"", wanted),
-              fmt::format("give a number from 1 to {}, or a name: {}", lessons.size(),
-                          suggest(wanted, lesson_names())));
+              parse_integer(wanted) ? fmt::format("give a number from 1 to {}", lessons.size())
+                                    : suggest(wanted, lesson_names()));
 }
 
 // One of the pages in data/lessons/parts that are about the course as a whole.
