@@ -145,8 +145,8 @@ class OnOtherSites(GpujobTest):
                     safe = [step for step in steps if re.match(
                         r"cd |sed |gpujob (script|flags|sites show|check mended)", step)]
                     self.command("bash", "-ec", "\n".join([f'gpujob() {{ {GPUJOB} "$@"; }}', *safe]))
-            if site != "local":
-                broken = self.home / f"gpujob-lessons/{site}/7-mend/broken.sh"
+            broken = self.home / f"gpujob-lessons/{site}/7-mend/broken.sh"
+            if "check_module" in broken.read_text():
                 self.assertIn("-arch=sm_", self.gpujob("check", broken, "--site", site, expect=1).stdout)
 
     def test_a_lesson_speaks_the_sites_language(self):

@@ -5,6 +5,7 @@ GPUJOB_UPDATE_GOLDEN=1 rewrites tests/golden/scripts; review the diff like code.
 
 import os
 import re
+import shutil
 import unittest
 
 from harness import BUILT_IN_SITES, ROOT, GpujobTest
@@ -166,9 +167,11 @@ class OnThisMachine(TemplateTest):
         self.assertIn("absent is neither", done.stderr)
         self.assertEqual(done.stdout, "")
 
-    def test_a_container_gets_the_gpus(self):
-        done = self.run_script("container", "--set", "image=a.sif", "--", "ls", env=self.stub("apptainer"))
-        self.assertEqual(done.stdout, f"apptainer exec --nv --bind {self.work} a.sif ls\n")
+    @unittest.skipIf(shutil.which("apptainer"), "there is a real Apptainer")
+    def test_a_container_gets_the_gpus_under_either_name(self):
+        for name in ("singularity", "apptainer"):
+            done = self.run_script("container", "--set", "image=a.sif", "--", "ls", env=self.stub(name))
+            self.assertEqual(done.stdout, f"{name} exec --nv --bind {self.work} a.sif ls\n")
 
     def test_a_profile_fails_when_the_program_does(self):
         self.run_script("profile", "--", "true")
