@@ -83,6 +83,10 @@ std::string variable_name(const Node& entry) {
 script::JobTemplate read_template(const std::string& name, const NamedText& file) {
   const script::FrontMatter parts = script::split_front_matter(file);
   const Node header = checked_header(parts.header);
+  if (parts.body.empty()) {
+    throw Error({Problem{"the template holds no script",
+                         "start from a copy: `gpujob templates command` prints one", file.name}});
+  }
   // Comments take the header's place, so that an error names the right line.
   std::string text;
   for (int line = 0; line < parts.header_lines; ++line) text += "{{!}}\n";

@@ -48,7 +48,25 @@ Plan resolve_for(const script::JobTemplate& job_template, const Site& site, Requ
     throw Error(
         fmt::format("the {} template needs at least {} on a node, and {} gives such a job {}",
                     job_template.name, counted(least, "GPU"), site.name, plan.resources.gpus),
-        "use another queue, or --template mpi with --nodes to use the GPUs of several nodes");
+        least == 1
+            ? "use a queue with GPUs, or --template command"
+            : "use another queue, or --template mpi with --nodes for the GPUs of several nodes");
+  }
+}
+
+void add_notes(const script::JobTemplate& job_template, Plan& plan) {
+  const Resources& resources = plan.resources;
+  if ((resources.nodes > 1 || resources.tasks > 1) && !job_template.spans_nodes &&
+      job_template.built_in) {
+    plan.notes.push_back(fmt::format(
+        "the {} template starts one process, on the first node; mpi starts one for each task",
+        job_template.name));
+  }
+  if (job_template.defaults.ranks && resources.gpus > 0 && resources.tasks > resources.gpus &&
+      plan.node_types.front().compute_mode.starts_with("exclusive")) {
+    plan.notes.push_back(
+        fmt::format("a card here takes one process, so only {} of a node's {} ranks may use a GPU",
+                    resources.gpus, resources.tasks));
   }
 }
 
@@ -64,14 +82,7 @@ Plan plan_template(const script::JobTemplate& job_template, const Site& site, Re
   for (const std::string& name : script::software_modules(site, job_template.software)) {
     if (!has(modules, name)) modules.push_back(name);
   }
-  const Resources& resources = plan.resources;
-  if ((resources.nodes > 1 || resources.tasks > 1) && !job_template.spans_nodes &&
-      job_template.built_in) {
-    plan.notes.push_back(
-        fmt::format("the {} template starts one process, on the first node; the mpi template "
-                    "starts one per task",
-                    job_template.name));
-  }
+  add_notes(job_template, plan);
   return plan;
 }
 

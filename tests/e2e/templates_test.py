@@ -122,6 +122,7 @@ class EveryTemplate(TemplateTest):
         for request, reason in {
             f"{one_gpu} multi-gpu": "needs at least 2 GPUs on a node, and one gives such a job 1",
             "lumc multi-gpu --gpus 1": "use --gpus 2",
+            "lumc cuda --gpus 0": "needs at least 1 GPU",
             "lumc cdua": "did you mean cuda?",
             "lumc cuda -- ./prog": "--template command",
             "lumc cuda -- a.cu 100": "after a second --",
@@ -206,6 +207,7 @@ class OwnTemplates(TemplateTest):
         for text, message in (
             (self.TEXT.replace("{{epochs}}", "{{epoch}}"), r"t\.sh:9: .*\n.*did you mean epochs"),
             (self.TEXT.replace("cpus", "cpu").replace("2h", "soon"), r"(?s)t\.sh:3: .*t\.sh:4: "),
+            ("\n", "holds no script"),
             ("---\ncpus: 4\n", "is not closed"),
             ("#!/bin/bash\n{{#slurm}}\n", r"t\.sh:2: .*malformed"),
             (self.TEXT.encode("utf-16"), "UTF-16"),

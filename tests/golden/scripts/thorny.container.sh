@@ -27,5 +27,6 @@ module load parallel/cuda/10.0.130; check_module parallel/cuda/10.0.130
 
 # FILL IN: your image. Where nodes have no internet, fetch it first with `apptainer pull`
 image=docker://ubuntu:22.04
-if ! command -v apptainer >/dev/null && command -v singularity >/dev/null; then apptainer() { singularity "$@"; }; fi
+# Apptainer used to be called Singularity. Where only that exists, it answers to the new name.
+if ! command -v apptainer >/dev/null && older=$(command -v singularity); then hash -p "$older" apptainer; fi
 apptainer exec --nv --bind "$PWD" "$image" python3 train.py
