@@ -90,6 +90,11 @@ std::string template_script(const script::JobTemplate& job_template, const Site&
                             const Plan& plan, const script::TemplateInput& input, bool explain) {
   script::Variables variables = script::template_variables(job_template, site, plan, input);
   variables.emplace("interactive", script::Code{interactive_line(site, plan)});
+  if (plan.resources.nodes > 1 && !job_template.spans_nodes) {
+    Strings rules = script::deliberate_oddities(site, plan);
+    rules.emplace_back("idle-nodes");
+    variables.emplace("on_purpose", std::move(rules));
+  }
   return render_job(job_template, site, plan, std::move(variables), explain);
 }
 

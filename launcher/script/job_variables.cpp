@@ -96,6 +96,17 @@ Strings module_lines(const Site& site, const Plan& plan) {
   return lines;
 }
 
+Strings deliberate_oddities(const Site& site, const Plan& plan) {
+  const Resources& resources = plan.resources;
+  Strings rules;
+  if (site.scheduler == Scheduler::local) return rules;
+  if (resources.gpus == 0) rules.emplace_back("no-gpu");
+  if (resources.tasks > resources.gpus && resources.gpus > 0 &&
+      contains(plan.node_types.front().compute_mode, "exclusive"))
+    rules.emplace_back("exclusive-gpu");
+  return rules;
+}
+
 Variables job_variables(const Site& site, const Plan& plan) {
   const Resources& resources = plan.resources;
   const Toolchain& toolchain = plan.build.toolchain;
@@ -107,6 +118,7 @@ Variables job_variables(const Site& site, const Plan& plan) {
       {"login_shell", site.login_shell},
       {"directives", directive_lines(site, plan)},
       {"nodes", std::to_string(resources.nodes)},
+      {"on_purpose", deliberate_oddities(site, plan)},
       {"multi_node", resources.nodes > 1},
       {"gpus", std::to_string(resources.gpus)},
       {"tasks", std::to_string(resources.tasks)},

@@ -12,6 +12,8 @@ Strings software_modules(const Site& site, const std::string& software);
 // The shell lines that load the plan's modules.
 Strings module_lines(const Site& site, const Plan& plan);
 
+// The rules of `gpujob check` that the request itself goes against.
+Strings deliberate_oddities(const Site& site, const Plan& plan);
 // The variables that every job template may use; data/template-variables.yaml describes them.
 Variables job_variables(const Site& site, const Plan& plan);
 
