@@ -93,8 +93,11 @@ errors:
     fix: load the library's module, or add its folder with -I
 
   - id: source-missing
-    match: ["error: {file}: No such file or directory", No targets specified and no makefile found]
-    unless: [slurmstepd, "srun: *", FileNotFoundError, "/bin/", "OSError", "IOError"]
+    match:
+      - "^gcc*error: {file}: No such file or directory"
+      - "^g++*error: {file}: No such file or directory"
+      - "^cc1*error: {file}: No such file or directory"
+      - No targets specified and no makefile found
     weight: symptom
     explains: *not-built
     message: >-

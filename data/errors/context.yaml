@@ -44,3 +44,6 @@ harmless:
   - "::test_* PASSED"
   - "^[       OK ]"
   - "^[ RUN      ]"
+
+# With one of these on its line, a symptom or an echo did not stop the program.
+tolerated: [warning, ignoring, (ignored), continuing, skipping, retrying, falling back, using default, starting from, "* instead", optional, non-fatal]

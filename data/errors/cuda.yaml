@@ -34,7 +34,9 @@ errors:
       - no GPU is detected
       - torch.cuda.is_available() is False
       - No visible GPU devices
-    explains: [no-driver, wrong-device-index]
+      - "cudaGetDeviceCount returned 100"
+      - could not find any CUDA-capable
+    explains: [wrong-device-index, ran-on-cpu]
     message: >-
       CUDA sees no GPU: the job did not request one, or CUDA_VISIBLE_DEVICES was overwritten
     fix: >-
@@ -49,7 +51,7 @@ errors:
       - API call is not supported in the installed CUDA driver
       - cudaErrorCallRequiresNewerDriver
       - unsatisfied condition*cuda>=
-    explains: [no-gpu]
+    explains: [no-gpu, ran-on-cpu]
     message: >-
       [{no_gpu}the job has no GPU or runs on a node with no driver, which CUDA reports as an old
       driver|the program's CUDA runtime ({cuda}) is newer than driver {driver} supports|the program's

@@ -153,7 +153,7 @@ errors:
     fix: "ask for more memory[{slurm} with --mem|{pbs} with mem=][ (a node has {node_memory})], or check the sizes that the program computes"
 
   - id: killed
-    match: ["line *: * Killed  *", "signal 9 (Killed)", "task *: Killed", "killed by signal: Killed", "Signal 9 (SIGKILL)"]
+    match: ["line *: * Killed  *", "signal 9 (Killed)", "task *: Killed", "^Killed$", "killed by signal: Killed", "Signal 9 (SIGKILL)"]
     weight: symptom
     message: the program was killed with SIGKILL, most often for using more host memory than the job asked for
     fix: "ask for more memory[{slurm} with --mem; sacct -j JOB -o MaxRSS shows its use|{pbs} with mem=]"
@@ -163,6 +163,23 @@ errors:
     weight: symptom
     message: "the host code used a bad pointer: a bug, such as reading a device pointer on the CPU, or too large an array on the stack"
     fix: build with -g and run it under gdb or valgrind; try ulimit -s unlimited, and check each CUDA call's result
+
+  - id: heap-corruption
+    match: [double free or corruption, "free(): invalid", "malloc(): corrupted", "malloc(): memory corruption", corrupted size vs. prev_size, stack smashing detected]
+    weight: symptom
+    message: "the host code wrote out of bounds or freed a bad pointer: a bug in the program"
+    fix: build with -g -fsanitize=address (for nvcc, after -Xcompiler), or run it under valgrind
+
+  - id: process-limit
+    match: ["fork: *Resource temporarily unavailable", "Thread creation failed: Resource temporarily", "pthread_create failed", "can't start new thread"]
+    weight: symptom
+    message: the job reached its limit of processes or threads
+    fix: set OMP_NUM_THREADS and OPENBLAS_NUM_THREADS to the job's cores, and start fewer workers
+
+  - id: file-busy
+    match: [Text file busy]
+    message: one job rebuilds the program while another runs it, as the tasks of an array do
+    fix: build once before you submit, or give each job its own output name
 
   - id: bus-error
     match: [Bus error]

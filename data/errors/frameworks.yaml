@@ -8,7 +8,7 @@ errors:
 
   - id: cpu-only-build
     match: [Torch not compiled with CUDA enabled, a CUDA-enabled jaxlib is not installed]
-    explains: [no-gpu]
+    explains: [no-gpu, ran-on-cpu]
     message: the installed framework is a CPU-only build
     fix: "reinstall a build with CUDA support[, for CUDA {newest_cuda} or older]"
 
@@ -17,6 +17,21 @@ errors:
     severity: warning
     message: TensorFlow did not find its CUDA or cuDNN libraries, and ran on the CPU
     fix: load the CUDA and cuDNN modules of the versions that it was built for, or install its and-cuda extra
+
+  - id: ran-on-cpu
+    match:
+      - "CUDA available: False"
+      - "is_available(): False"
+      - "is_available() = False"
+      - "GPU available: False"
+      - "Num GPUs Available*: 0$"
+      - CUDA is not available
+      - CUDA not available
+      - No GPU*falling back to CPU
+    severity: warning
+    explains: [time-limit]
+    message: the program saw no GPU, and used the CPU; the job did not request a GPU, or the framework is a CPU-only build
+    fix: "request a GPU[ with {gpu_request}], and see that the framework was installed with CUDA support"
 
   - id: extension-toolkit
     match: [The detected CUDA version*mismatches the version that was used to compile]

@@ -10,6 +10,12 @@ errors:
     message: this MPI library does not speak the process manager (PMI) that srun offers
     fix: start it with mpirun, or with srun --mpi=pmix; srun --mpi=list shows the choices
 
+  - id: mpi-not-loaded
+    match: ["mpirun: command not found", "mpiexec: command not found", "mpicc: command not found", "mpicxx: command not found"]
+    explains: [program-missing]
+    message: MPI's programs are not on the PATH, because the job has not loaded an MPI module
+    fix: "load the MPI module that the program was built with[ ({load_mpi})]"
+
   - id: mpi-as-root
     match: [has detected an attempt to run as root]
     message: Open MPI refuses to run as root

@@ -9,6 +9,7 @@ errors:
       - exceeded MOAB wallclock limit
       - State=TIMEOUT
       - "State: TIMEOUT"
+      - "*  TIMEOUT  *:0"
       - exit_status = -11
       - Exit_status = -29
     explains: &after-the-end [killed, cancelled, segmentation-fault, nccl-timeout, mpi-daemons]
@@ -35,24 +36,27 @@ errors:
       - Memory cgroup out of memory
       - State=OUT_OF_MEMORY
       - "State: OUT_OF_MEMORY"
+      - "*  OUT_OF_ME"
+      - "^it ran out of memory"
+      - "^out of virtual memory$"
     explains: *after-the-end
     message: the job used more host memory (RAM) than it asked for, and was killed; this is not the GPU's memory
     fix: "ask for more with [{slurm}--mem|{pbs}mem= in -l|--mem or -l mem=][ (a node has {node_memory})], or load less at once"
 
   - id: core-limit
-    match: ["job killed: ncpus", Job exceeded resource ncpus]
+    match: ["job killed: ncpus", "^it used more cores than", Job exceeded resource ncpus]
     explains: *after-the-end
     message: the job kept more cores busy than it asked for, and was killed
     fix: set OMP_NUM_THREADS to the job's cores, or raise ncpus
 
   - id: node-failure
-    match: [DUE TO NODE FAILURE, Node failure on, State=NODE_FAIL, State=BOOT_FAIL, "job killed: node", "requested job terminate, 'EOF'"]
+    match: [DUE TO NODE FAILURE, Node failure on, State=NODE_FAIL, "^its *node failed", "^one of its nodes failed", State=BOOT_FAIL, "job killed: node", "requested job terminate, 'EOF'"]
     explains: *after-the-end
     message: a node failed under the job; your script is not at fault
     fix: submit it again, and tell the administrators if it recurs
 
   - id: preempted
-    match: [DUE TO PREEMPTION, DUE TO JOB REQUEUE, State=PREEMPTED]
+    match: [DUE TO PREEMPTION, DUE TO JOB REQUEUE, State=PREEMPTED, "^it was preempted"]
     explains: *after-the-end
     message: the job was preempted or requeued, to make room for one of higher priority
     fix: use a queue that is not preemptible, or let the program resume from a checkpoint

@@ -8,7 +8,6 @@ namespace gpujob::lint {
 // Slurm's own default limit is 4 MB.
 constexpr std::size_t kMaxScriptBytes = std::size_t{4} << 20;
 constexpr std::size_t kMaxScriptLines = 100'000;
-constexpr std::size_t kMaxFindings = 200;
 
 // In the order of their lines. Throws for a file that is no text, or is past the limits.
 Findings check_script(const NamedText& script, const Site& site, const Catalogue& catalogue);

@@ -29,6 +29,7 @@ struct Finding {
   std::string excerpt;      // the line's text
 };
 using Findings = std::vector<Finding>;
+constexpr std::size_t kMaxFindings = 200;
 
 bool any_at_least(const Findings& findings, Severity severity);
 std::vector<Edit> replacing(int line, std::string from, std::string to);

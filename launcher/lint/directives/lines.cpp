@@ -39,9 +39,13 @@ std::optional<DirectiveLine> near_miss(std::string_view line, Scheduler schedule
 }  // namespace
 
 int first_command_line(const Strings& lines, Scheduler scheduler) {
-  const auto is_command = [&](const std::string& line) {
-    const std::string_view start = trim(line).substr(0, 1);
-    return !start.empty() && start != "#" && (start != ":" || scheduler == Scheduler::slurm);
+  const bool is_pbs = scheduler != Scheduler::slurm;
+  bool continues = false;
+  const auto is_command = [&](const std::string& whole) {
+    const std::string_view line = trim(whole);
+    const bool is_directive = is_pbs && (continues || line.starts_with("#PBS"));
+    continues = is_directive && whole.ends_with('\\');
+    return !is_directive && !line.empty() && !made_of(line.substr(0, 1), is_pbs ? "#:" : "#");
   };
   return static_cast<int>(std::find_if(lines.begin(), lines.end(), is_command) - lines.begin()) + 1;
 }

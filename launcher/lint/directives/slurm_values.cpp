@@ -7,8 +7,6 @@
 namespace gpujob::lint {
 namespace {
 
-constexpr std::int64_t kMinute = 60;
-
 bool is_array_range(const std::string& item) {
   const Halves stepped = cut(item, ':');
   const Halves ends = cut(stepped.first, '-');
@@ -254,13 +252,6 @@ class SlurmValues {
       const auto meant = parse_time(option->value);
       findings_.push_back(bad_value(*option, "MINUTES, HH:MM:SS or DAYS-HH:MM:SS",
                                     meant ? format_walltime(*meant) : ""));
-    }
-    if (seconds > 0 && split(option->value, ':').size() == 2 && !contains(option->value, "-") &&
-        (*seconds < 5 * kMinute || one_of(option->value, "12:00 24:00 48:00 72:00"))) {
-      findings_.push_back({option->line, Severity::note, "time-unit",
-                           fmt::format("Slurm reads {} as minutes and seconds: {}", option->value,
-                                       describe_time(*seconds)),
-                           fmt::format("for hours, write {}:00", option->value)});
     }
   }
 

@@ -18,12 +18,14 @@ class Reader {
       problems_.push_back({"this is no file of known errors", "start it with errors:", file.name});
       return;
     }
-    check_keys(root, "errors facts harmless");
+    check_keys(root, "errors facts harmless tolerated");
     for (const Node* entry : root["errors"].items()) known_.errors.push_back(error_of(*entry));
     for (const Node& fact : root["facts"].children)
       known_.facts.push_back({fact.key, patterns_of(fact)});
     for (Pattern& pattern : patterns_of(root["harmless"]))
       known_.harmless.push_back(std::move(pattern));
+    for (Pattern& pattern : patterns_of(root["tolerated"]))
+      known_.tolerated.push_back(std::move(pattern));
   }
 
   KnownErrors finish() {

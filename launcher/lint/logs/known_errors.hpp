@@ -35,7 +35,8 @@ struct KnownFact {
 struct KnownErrors {
   std::vector<KnownError> errors;  // by weight; a line belongs to the first that matches it
   std::vector<KnownFact> facts;
-  std::vector<Pattern> harmless;  // lines that only talk about an error
+  std::vector<Pattern> harmless;   // lines that only talk about an error
+  std::vector<Pattern> tolerated;  // lines whose symptom or echo the program got over
 };
 
 // Throws with every fault of the files.

@@ -42,10 +42,7 @@ Findings explain_state(const RunSummary& run, const KnownErrors& known, const Si
   std::string text = fmt::format("queue {}\n", run.queue);
   if (run.state == RunState::timeout) text += "JobState=TIMEOUT\n";
   if (run.state == RunState::queued) text += "Reason=" + run.reason;
-  if (run.state == RunState::failed) {
-    text += fmt::format("State={}\n", run.reason);
-    if (run.exit_code) text += fmt::format("exit_status={}\n", *run.exit_code);
-  }
+  if (run.state == RunState::failed) text += run.reason;
   Findings findings = diagnose_text(text, known, site, catalogue);
   for (Finding& finding : findings) {
     finding.line = 0;

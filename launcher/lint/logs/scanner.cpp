@@ -35,6 +35,12 @@ bool any_matches(const std::vector<Pattern>& patterns, std::string_view lowered)
                      [&](const Pattern& pattern) { return pattern.matches(lowered); });
 }
 
+bool is_harmless(const KnownErrors& known, const KnownError& error, std::string_view lowered) {
+  const bool is_vague = error.weight == Weight::symptom || error.weight == Weight::echo;
+  return any_matches(known.harmless, lowered) ||
+         (is_vague && any_matches(known.tolerated, lowered));
+}
+
 std::string excerpt_around(std::string_view line, std::size_t position) {
   if (line.size() <= kExcerptBytes || position < kExcerptBytes / 2) {
     return shortened(trim(line), kExcerptBytes);
@@ -125,7 +131,8 @@ void LogScanner::scan_line(std::string_view line) {
         any_matches(known_.errors[candidate.error].unless, lowered_)) {
       continue;
     }
-    if (is_new(index) && !any_matches(known_.harmless, lowered_)) record(candidate, line);
+    if (is_new(index) && !is_harmless(known_, known_.errors[candidate.error], lowered_))
+      record(candidate, line);
     return;
   }
 }

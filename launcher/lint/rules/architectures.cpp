@@ -67,7 +67,7 @@ void BuildTargets::check_nvcc(const Step& step, const NvccCall& call,
       });
   if (has_lost_option) return;
   std::vector<Target> targets;
-  bool is_known = !call.has_hidden_flags && call.makes_program;
+  bool is_known = !call.has_hidden_flags && !has_flags_in_environment_ && call.makes_program;
   for (const CodeRequest& request : call.requests) {
     if (const std::string fault = fault_in(request, cuda); !fault.empty()) {
       return report(step,
@@ -128,8 +128,7 @@ void BuildTargets::check_build_tool(const Step& step, const std::optional<Versio
 
 void BuildTargets::check_default(const Step& step, const Version& cuda) {
   const Toolkit* toolkit = find_toolkit(job_.catalogue, cuda);
-  if (!toolkit || toolkit->default_sm == 0 || job_.any_step_mentions("NVCC_APPEND NVCC_PREPEND"))
-    return;
+  if (!toolkit || toolkit->default_sm == 0) return;
   const int sm = toolkit->default_sm;
   Finding finding{step.line, Severity::note, "no-architecture",
                   fmt::format("without -arch, CUDA {} builds for sm_{}", cuda.text, sm),

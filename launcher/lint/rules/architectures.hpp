@@ -7,7 +7,10 @@ namespace gpujob::lint {
 // Whether the toolkit can build the architectures that a script names, and the GPU can run them.
 class BuildTargets {
  public:
-  BuildTargets(const Job& job, Findings& findings) : job_(job), findings_(findings) {}
+  BuildTargets(const Job& job, Findings& findings)
+      : job_(job),
+        findings_(findings),
+        has_flags_in_environment_(job.any_step_mentions("NVCC_APPEND NVCC_PREPEND")) {}
 
   void check_nvcc(const Step& step, const NvccCall& call, const std::optional<Version>& cuda);
   // Architectures given to CMake, make or PyTorch.
@@ -37,6 +40,7 @@ class BuildTargets {
 
   const Job& job_;
   Findings& findings_;
+  bool has_flags_in_environment_;
   std::vector<Misfit> misfits_;
   bool any_fits_ = false;
 };

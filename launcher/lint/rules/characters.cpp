@@ -145,6 +145,7 @@ Strings check_characters(const Strings& lines, Scheduler scheduler, Findings& fi
     check_words(script.commands, found);
     for (const auto& function : script.functions) check_words(function.second, found);
   }
+  found.resize(std::min(found.size(), kMaxFindings));
   findings.insert(findings.end(), found.begin(), found.end());
   return apply_edits(lines, found);
 }

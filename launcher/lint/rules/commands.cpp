@@ -28,6 +28,13 @@ std::optional<Finding> slip_in(const Job& job, const Step& step) {
     return error("shell-syntax", fmt::format("{} has no command {}", job.shell, program),
                  is_csh ? "write setenv NAME value" : "write export NAME=value");
   }
+  if (one_of(job.shell, "sh dash") && one_of(program, "source [[ declare")) {
+    return Finding{
+        step.line, Severity::note, "shell-syntax",
+        fmt::format("{} is bash's, and fails where /bin/sh is another shell, as on Debian",
+                    program),
+        "make the first line #!/bin/bash"};
+  }
   if (one_of(program, "modules moduel modul Module load") &&
       one_of(step.word(1), "load add purge module")) {
     return error("module-command", program + " is not a command, so nothing is loaded",
@@ -118,14 +125,12 @@ void check_containers(const Job& job, Findings& findings) {
         continue;
       }
       const std::string verb = fmt::format("{} {}", step.word(i), step.word(i + 1));
-      return report(
-          step,
-          {step.line, Severity::warning, "container-without-gpu",
-           "without --nv the container has no NVIDIA driver, and sees no GPU",
-           fmt::format("write {} --nv", shortened(verb)),
-           contains(job.lines[step.line - 1], verb) ? replacing(step.line, verb, verb + " --nv")
-                                                    : std::vector<Edit>()},
-          findings);
+      return report(step,
+                    {step.line, Severity::warning, "container-without-gpu",
+                     "without --nv the container has no NVIDIA driver, and sees no GPU",
+                     fmt::format("write {} --nv", shortened(verb)),
+                     replacing(step.line, verb, verb + " --nv")},
+                    findings);
     }
   }
 }

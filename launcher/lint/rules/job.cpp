@@ -38,11 +38,6 @@ std::int64_t Job::least_nodes() const {
        divided_up(value_or(asked.cores, 1), most(&NodeType::cores_per_node).value_or(kUnlimited))});
 }
 
-bool Job::wants_gpus() const {
-  return value_or(asked.gpus, 0) > 0 ||
-         any_step_mentions("nvidia-smi nvcc cuda CUDA gpu GPU torch");
-}
-
 bool Job::any_step_mentions(std::string_view words) const {
   return std::any_of(steps.begin(), steps.end(), [&](const Step& step) {
     return mentions(step.source, words) || mentions(step.word(0), words);

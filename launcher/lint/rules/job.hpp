@@ -19,6 +19,7 @@ struct Job {
   std::string usage_comments;        // those that show an sbatch or qsub command
 
   // Set by place_job().
+  bool wants_gpus = false;       // it asks for one, or a command shows that it uses one
   const Queue* queue = nullptr;  // null: one that the site file does not describe
   std::vector<NodeType> nodes;   // those that it may land on
   std::optional<Advice> advice;
@@ -34,8 +35,7 @@ struct Job {
   // The most GPUs that one of its nodes gives the job, where that is known.
   std::optional<std::int64_t> gpus_on_node() const;
   std::int64_t least_nodes() const;
-  // It asks for a GPU, or a command shows that it uses one.
-  bool wants_gpus() const;
+
   // Whether a command has one of these words anywhere in it.
   bool any_step_mentions(std::string_view words) const;
   // `severity`, or a note if a comment shows one of these options on the command line.

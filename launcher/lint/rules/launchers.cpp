@@ -9,7 +9,7 @@ namespace {
 constexpr std::string_view kMpiLaunchers = "mpirun mpiexec mpiexec.hydra orterun";
 constexpr std::string_view kWaysToOtherNodes =
     "srun mpirun mpiexec orterun ibrun aprun pbsdsh pbs_tmrsh ssh pdsh NODEFILE NODELIST charmrun "
-    "horovodrun deepspeed parallel dask ray ddt .sh source";
+    "horovodrun deepspeed parallel dask ray ddt .sh";
 
 // The launcher's own options end at the program, whose options may look the same.
 Options launcher_options(const Step& step) {
@@ -192,7 +192,7 @@ class Launchers {
                                           [](const Step& step) { return step.runs_program(); });
     const bool has_hidden_command =
         std::any_of(job_.steps.begin(), job_.steps.end(), [](const Step& step) {
-          return step.word(0).starts_with('$') || one_of(step.name, ". eval bash sh");
+          return step.word(0).starts_with('$') || one_of(step.name, "eval bash sh");
         });
     const bool is_forced = job_.queue && job_.queue->min_nodes >= nodes;
     // A request that fits no node is reported as that.

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "lint/rules/rules.hpp"
+#include "lint/words.hpp"
 #include "util/quantity.hpp"
 
 namespace gpujob::lint {
@@ -18,6 +19,7 @@ class Limits {
     const bool gpus_fit = fits_a_node(asked_.gpus_per_node, &NodeType::gpus_per_node, "GPU");
     const bool cores_fit = fits_a_node(asked_.cores_per_node, &NodeType::cores_per_node, "core");
     check_memory();
+    check_time_unit();
     if (!job_.queue) return;
     if (gpus_fit && cores_fit) {
       check_nodes(*job_.queue);
@@ -131,6 +133,23 @@ class Limits {
         {asked_.nodes->line, Severity::error, "whole-nodes",
          fmt::format("{} schedules only whole nodes, and this asks for part of one", owner_),
          fmt::format("write nodes={}:ppn={}:gpus={}", asked_.nodes->value, *cores, *gpus)});
+  }
+
+  // Slurm reads 3:00 as minutes and seconds; a remark on the line may show that hours were meant.
+  void check_time_unit() {
+    const Option* time = job_.option("time");
+    if (!time || !asked_.seconds || split(time->value, ':').size() != 2 ||
+        contains(time->value, "-"))
+      return;
+    const std::string hours = cut(time->value, ':').first;
+    const std::string remark = lower(cut(job_.lines[time->line - 1].substr(1), '#').second);
+    const bool means_hours = mentions(remark, "hour day") && !contains(remark, "min") &&
+                             !mentions(remark, "half quarter") && parse_count(hours) < 60;
+    if (!means_hours && parse_count(hours) >= 5 && !one_of(hours, "12 24 48 72")) return;
+    findings_.push_back({time->line, means_hours ? Severity::warning : Severity::note, "time-unit",
+                         fmt::format("Slurm reads {} as minutes and seconds: {}", time->value,
+                                     describe_time(asked_.seconds->value)),
+                         fmt::format("for hours, write {}:00", time->value)});
   }
 
   void check_time(const Queue& queue) {

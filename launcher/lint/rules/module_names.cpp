@@ -113,6 +113,16 @@ void check_module_names(const Job& job, Findings& findings) {
     const auto command = module_command(step);
     if (!command) continue;
     check_form(step, *command, findings);
+    const bool opens_site_tree = command->verb == "use" && !command->operands.empty() &&
+                                 has(job.site.modules.use, command->operands.front().text);
+    if (opens_site_tree && modules.cuda && has(listed, modules.cuda->name)) {
+      report(step,
+             {modules.cuda->line, Severity::warning, "module-order",
+              fmt::format("this module is loaded before module use on line {} makes it visible",
+                          step.line),
+              "put module use first"},
+             findings);
+    }
     for (const Argument& module : command->loads) {
       check_name(job, step, module, listed, modules, findings);
       line_of.emplace(module_stem(module.text), module.line);

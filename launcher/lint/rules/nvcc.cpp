@@ -123,11 +123,9 @@ void check_nvcc_options(const Job& job, const Step& step, const NvccCall& call,
   for (const Argument& word : call.unclaimed) {
     const std::string name = cut(word.text, '=').first;
     const auto mend = [&](std::string message, const std::string& right, const std::string& wrong) {
-      const bool is_written = contains(job.lines[word.line - 1], wrong);
       report(step,
              {word.line, Severity::error, "nvcc-option", std::move(message),
-              "write " + shortened(trim(right)),
-              is_written ? replacing(word.line, wrong, right) : std::vector<Edit>()},
+              "write " + shortened(trim(right)), replacing(word.line, wrong, right)},
              findings);
     };
     if (one_of(name, "arch gencode std ccbin") ||

@@ -54,7 +54,7 @@ void report_unknown(const Job& job, const Option& option, const std::string& nam
   const auto meant = closest_match(name, queue_names(job.site));
   const bool is_case_only = meant && equal_ignoring_case(*meant, name);
   if (!is_case_only &&
-      (!job.wants_gpus() || is_reservation(job, name) || is_in_notes(job.site, name))) {
+      (!job.wants_gpus || is_reservation(job, name) || is_in_notes(job.site, name))) {
     findings.push_back({option.line, Severity::note, "unknown-queue",
                         fmt::format("{}'s site file does not describe the {} {}, so its limits "
                                     "are not checked",
@@ -88,7 +88,7 @@ std::vector<const Queue*> named_queues(const Job& job, const Option& option, Fin
 }
 
 void report_no_queue(const Job& job, Findings& findings) {
-  if (!job.directives_are_sound || !job.wants_gpus()) return;
+  if (!job.directives_are_sound || !job.wants_gpus) return;
   // A default QOS, or a site's only queue, may well be the right one.
   const bool is_qos = job.site.queues.front().selected_by == QueueSelector::qos;
   findings.push_back(
@@ -165,15 +165,16 @@ void keep_constraint(Job& job, Findings& findings) {
 }  // namespace
 
 void place_job(Job& job, Findings& findings) {
+  job.wants_gpus = value_or(job.asked.gpus, 0) > 0 ||
+                   job.any_step_mentions("nvidia-smi nvcc cuda CUDA gpu GPU torch");
   const Option* option = job.has_scheduler() ? queue_option(job) : nullptr;
   const Queue& first = job.site.queues.front();
   const bool needs_name = job.has_scheduler() && first.selected_by != QueueSelector::none;
   std::vector<const Queue*> queues;
   if (option && needs_name) queues = named_queues(job, *option, findings);
-  if (!needs_name || (!option && job.site.queues.size() == 1 && job.wants_gpus()))
-    queues = {&first};
+  if (!needs_name || (!option && job.site.queues.size() == 1 && job.wants_gpus)) queues = {&first};
   // A queue such as "main" also has nodes without GPUs, which the site file does not describe.
-  if (needs_name && !job.wants_gpus() && job.site.gpu_request != GpuRequest::none) {
+  if (needs_name && !job.wants_gpus && job.site.gpu_request != GpuRequest::none) {
     std::erase_if(queues, [](const Queue* queue) {
       return !contains(lower(queue->name), "gpu") && queue->node_types.front().gpus_per_node != 0;
     });
@@ -189,6 +190,12 @@ void place_job(Job& job, Findings& findings) {
   job.advice.emplace(job.site, job.catalogue, queues.empty() ? nullptr : queues.front(),
                      has_one_card ? job.nodes[0].gpu->name : "");
   if (needs_name && !option) report_no_queue(job, findings);
+  if (!needs_name && option && option->value != first.name) {
+    findings.push_back({option->line, Severity::warning, "unknown-queue",
+                        fmt::format("jobs on {} name no queue, and the queue '{}' is unknown there",
+                                    job.site.name, shortened(option->value)),
+                        "remove this directive"});
+  }
 }
 
 }  // namespace gpujob::lint

@@ -19,6 +19,7 @@ void check_site_policy(const Job& job, Findings& findings);
 
 // On the commands.
 void check_toolchain(const Job& job, Findings& findings);
+void check_built_programs(const Job& job, Findings& findings);
 void check_launchers(const Job& job, Findings& findings);
 void check_variables(const Job& job, Findings& findings);
 void check_working_folder(const Job& job, Findings& findings);

@@ -49,7 +49,7 @@ void check_required(const Job& job, Findings& findings) {
          "add " + job.advice->directive(Topic::account)});
   }
   const Option* account = job.option(option_name(flag, job.site.scheduler));
-  if (account && !account->value.ends_with(rule.suffix) && job.wants_gpus()) {
+  if (account && !account->value.ends_with(rule.suffix) && job.wants_gpus) {
     findings.push_back(
         {account->line, contains(account->value, "cpu") ? Severity::warning : Severity::note,
          "account-suffix",
@@ -93,15 +93,18 @@ void check_gpu_request(const Job& job, Findings& findings) {
   const bool gets_them_anyway = job.is_slurm() && job.has_whole_nodes();
   const Option* per_task = job.option("tres-per-task");
   if (job.option("gpus-per-socket") || (per_task && contains(per_task->value, "gpu"))) return;
-  const bool is_harmless = gets_them_anyway || job.asked.gpus || job.option("hetjob") ||
-                           (!runs_program && !job.steps.empty());
+  const bool is_harmless = gets_them_anyway || job.option("hetjob") ||
+                           (!runs_program && !job.steps.empty()) ||
+                           (job.asked.gpus && !job.wants_gpus);
+  // A count of 0, or a --gres that replaces the one with the GPUs, is the line to mend.
+  const Option* gres = job.option("gres");
+  const int line = job.asked.gpus ? job.asked.gpus->line : gres ? gres->line : 0;
   findings.push_back(
-      {0, is_harmless ? Severity::note : job.unless_in_usage("gres gpus -G", Severity::error),
+      {line, is_harmless ? Severity::note : job.unless_in_usage("gres gpus -G", Severity::error),
        "no-gpu",
        gets_them_anyway
-           ? "the job does not request a GPU, and relies on the whole node coming with them"
-           : "the job does not request a GPU, so it gets no GPU, even on a node that "
-             "has some",
+           ? "the job does not request a GPU, and relies on getting those of its whole nodes"
+           : "the job does not request a GPU, so it gets no GPU, even on a node that has some",
        "ask for one: " + job.advice->gpu_request()});
 }
 

@@ -42,7 +42,8 @@ class ToolchainRules {
         check_nvcc_options(job_, step, *call, cuda, findings_);
         check_host_compiler(step, *call, cuda);
         targets.check_nvcc(step, *call, cuda);
-        if (call->links_shared_cuda) built_with_ = cuda;
+        built_with_ = cuda;
+        links_shared_cuda_ = call->links_shared_cuda;
       } else {
         targets.check_build_tool(step, cuda);
         check_libraries(step, cuda);
@@ -185,9 +186,10 @@ class ToolchainRules {
       return;
     }
     report(step,
-           {modules_.cuda->line, Severity::warning, "toolkit-mismatch",
-            fmt::format("the program was linked to the libraries of CUDA {}, and runs with "
-                        "version {}, where it may not find them",
+           {modules_.cuda->line, links_shared_cuda_ ? Severity::warning : Severity::note,
+            "toolkit-mismatch",
+            fmt::format("the program was built with CUDA {}, and runs with version {}, which lacks "
+                        "that release's shared libraries",
                         built.text, cuda->text),
             "build and run with the same CUDA module"},
            findings_);
@@ -198,6 +200,7 @@ class ToolchainRules {
   Modules modules_;
   int last_cuda_load_ = 0;
   bool reported_missing_ = false;
+  bool links_shared_cuda_ = false;
   std::optional<Version> built_with_;
 };
 

@@ -22,6 +22,7 @@ constexpr std::array<Counterparts, 8> kCounterparts{{
     {"SLURM_CPUS_PER_TASK", "PBS_NUM_PPN", "NCPUS"},
     {"CUDA_VISIBLE_DEVICES", "PBS_GPUFILE", "CUDA_VISIBLE_DEVICES"},
 }};
+constexpr std::size_t kInterchangeable = 4;  // the first rows, whose values have the same form
 constexpr std::string_view kSlurmArrayVariables =
     "SLURM_ARRAY_TASK_ID SLURM_ARRAY_JOB_ID SLURM_ARRAY_TASK_COUNT SLURM_ARRAY_TASK_MIN "
     "SLURM_ARRAY_TASK_MAX SLURM_ARRAY_TASK_STEP";
@@ -37,15 +38,13 @@ class Variables {
           step.name == "set" && (step.has_word("nounset") ||
                                  (step.word(1).starts_with('-') && contains(step.word(1), "u")));
       for (const std::string& name : step.outside_variables) {
+        if (one_of(step.name, "echo printf") && !stops_on_unset_) continue;
         // A script that tests for a variable knows that it may be missing.
-        const bool is_new = seen_.insert(name).second;
-        if (one_of(step.name, "echo printf") && !stops_on_unset_ && is_new)
-          seen_.erase(name);
-        else if (is_new && !one_of(step.name, "[ [[ test"))
-          check_read(step, name);
+        if (seen_.insert(name).second && !one_of(step.name, "[ [[ test")) check_read(step, name);
       }
       for (const Setting& setting : step.settings) check_setting(step, setting);
-      if (step.name == "unset" && step.has_word("CUDA_VISIBLE_DEVICES") && !has_all_gpus()) {
+      if (step.name == "unset" && step.has_word("CUDA_VISIBLE_DEVICES") && !step.in_subshell &&
+          job_.gpus_on_node() && !has_all_gpus()) {
         report(step,
                {step.line, Severity::warning, "visible-devices",
                 "without CUDA_VISIBLE_DEVICES the program may use another job's GPU",
@@ -83,8 +82,8 @@ class Variables {
       empty_variable(step, name, fmt::format("is not set by {}", display_name(job_.site.scheduler)),
                      own.empty() ? "count the lines of $PBS_NODEFILE" : "use $" + own,
                      Severity::warning);
-      if (!is_translated && step.reach != Reach::possible && &names < &kCounterparts[4] &&
-          contains(job_.lines[step.line - 1], name)) {
+      if (!is_translated && step.reach != Reach::possible &&
+          &names < &kCounterparts[kInterchangeable]) {
         findings_.back().edits = replacing(step.line, name, own);
       }
       return;
@@ -140,7 +139,8 @@ class Variables {
     const auto own = job_.gpus_on_node();
     const std::string& value = setting.value.text;
     const bool hides_all = value.empty() || value == "-1";
-    if (!own || (hides_all && !setting.lasts)) return;
+    const bool lasts = setting.lasts && !step.in_subshell;
+    if (!own || (hides_all && !lasts)) return;
     std::int64_t highest = 0;
     for (const std::string& index : split(value, ',')) {
       highest = std::max(highest, parse_count(trim(index)).value_or(0));
@@ -156,7 +156,7 @@ class Variables {
       finding.severity = Severity::error;
     } else if (has_all_gpus()) {
       return;
-    } else if (*own > 1 && !contains(value, ",") && (!setting.lasts || step.background)) {
+    } else if (*own > 1 && !contains(value, ",") && !lasts) {
       // One process per GPU: right wherever the site confines a job to its devices.
       finding.severity = Severity::note;
     }

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <climits>
+
 #include "lint/rules/rules.hpp"
 #include "lint/words.hpp"
 
@@ -73,15 +75,18 @@ void check_output_folder(const Job& job, Findings& findings) {
   const Option* output = job.option("output");
   if (!output || !contains(output->value, "/")) return;
   const std::string folder = output->value.substr(0, output->value.rfind('/'));
+  if (folder.size() > PATH_MAX) return;
   const bool is_made_here = std::any_of(job.steps.begin(), job.steps.end(), [&](const Step& step) {
-    return step.name == "mkdir" && step.has_word(folder);
+    return step.name == "mkdir" &&
+           (step.has_word(folder) || step.has_word(folder + "/") || step.has_word("./" + folder));
   });
   if (!is_made_here && (folder.empty() || made_of(folder.substr(0, 1), "/~$."))) return;
-  findings.push_back({output->line, Severity::note, "output-folder",
-                      fmt::format("unless the folder {} exists before the job starts, Slurm before "
-                                  "23.02 fails the job and leaves no log",
-                                  shortened(folder)),
-                      "make it before you submit; a mkdir in the script comes too late"});
+  findings.push_back(
+      {output->line, is_made_here ? Severity::warning : Severity::note, "output-folder",
+       fmt::format("unless the directory {} exists before the job starts, Slurm before 23.02 "
+                   "cannot open the output file, and fails the job with no log",
+                   shortened(folder)),
+       "make it before you submit; a mkdir in the script comes too late"});
 }
 
 }  // namespace

@@ -240,8 +240,7 @@ class Parser {
     list();
     expect(opening.raw == "{" ? "}" : ")", opening);
     if (opening.raw == "{") return;
-    ++subshells_;
-    for (SimpleCommand& command : since(start)) command.subshell = subshells_;
+    for (SimpleCommand& command : since(start)) command.in_subshell = true;
   }
 
   void function() {
@@ -291,7 +290,6 @@ class Parser {
   std::vector<Token> tokens_;
   std::size_t at_ = 0;
   int depth_ = 0;
-  int subshells_ = 0;
   ShellScript script_;
 };
 

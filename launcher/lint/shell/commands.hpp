@@ -25,7 +25,7 @@ struct SimpleCommand {
   Reach reach = Reach::certain;
   bool piped = false;
   bool background = false;
-  int subshell = 0;  // the same number for the commands of one ( ... )
+  bool in_subshell = false;
 };
 
 struct ShellScript {

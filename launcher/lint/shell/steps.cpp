@@ -63,9 +63,10 @@ class Walker {
       Step step = evaluate(command, std::max(command.reach, floor));
       step.background |= caller.background;
       step.piped |= caller.piped;
+      step.in_subshell |= caller.in_subshell;
       if (depth > 0) spent_ += step.source.size() + sizeof(Step) / 8;
       if (step.name == "return" || step.name == "exit") {
-        if (command.reach == Reach::certain && command.subshell == 0 && !command.piped) return;
+        if (command.reach == Reach::certain && !command.in_subshell && !command.piped) return;
         if (step.name == "return") floor = std::max(floor, Reach::likely);
       }
       const auto function = script_.functions.find(std::string(step.word(0)));
@@ -89,7 +90,8 @@ class Walker {
     Step step{.line = command.line,
               .reach = reach,
               .piped = command.piped,
-              .background = command.background};
+              .background = command.background,
+              .in_subshell = command.in_subshell};
     for (const Token& word : command.words) expand(word, true, step, step.words);
     for (const Token& word : command.inputs) expand(word, false, step, step.inputs);
     remove_wrappers(step);
@@ -99,7 +101,7 @@ class Walker {
     for (const Assignment& assignment : command.assignments) {
       // What is set in a branch or a subshell is not known to hold after it.
       assign(assignment, lasts,
-             command.reach == Reach::certain && command.subshell == 0 && reach != Reach::possible,
+             command.reach == Reach::certain && !command.in_subshell && reach != Reach::possible,
              step);
     }
     forget_what_changes(step);

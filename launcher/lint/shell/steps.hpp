@@ -28,6 +28,7 @@ struct Step {
   Reach reach = Reach::certain;
   bool piped = false;
   bool background = false;
+  bool in_subshell = false;
 
   // Empty past the last word.
   std::string_view word(std::size_t index) const;

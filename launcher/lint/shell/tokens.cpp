@@ -87,11 +87,15 @@ class Lexer {
     take(rest_of_line().size());
   }
 
-  Token next() {
+  void count_token() {
     if (++token_count_ > kMaxShellTokens) {
       throw Error(fmt::format("it has more than {} words and operators", kMaxShellTokens),
                   "move the generated commands to a file that the job script runs");
     }
+  }
+
+  Token next() {
+    count_token();
     skip_blanks_and_comment();
     if (done()) return {Token::Kind::end, "", line_};
     const std::size_t digits = std::min(rest().find_first_not_of(kDigits), rest().size());
@@ -158,6 +162,7 @@ class Lexer {
   }
 
   void read_unquoted(Token& word) {
+    if (sees_one_of("\\'\"@!+*?")) count_token();
     if (sees("\\")) {
       read_escape(word);
     } else if (sees("'") || sees("$'")) {
@@ -218,6 +223,7 @@ class Lexer {
   }
 
   void read_expansion(Token& word, bool quoted) {
+    count_token();
     if (++depth_ > kMaxShellDepth) refuse_deep_nesting();
     WordPart part{WordPart::Kind::computed, "", quoted};
     if (sees("`")) {

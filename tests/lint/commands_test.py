@@ -1,0 +1,120 @@
+"""check and why as a user meets them: files, pipes, exit codes, and runs on a real Slurm."""
+
+import gzip
+import sys
+import unittest
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
+from harness import BUILT_IN_SITES, SLURM_SITE, GpujobTest, wait_until
+
+BROKEN = "#!/bin/bash\n#SBATCH -p gpu\nset -e\n#SBATCH --gres=gpu:1\n./a\n"
+NO_IMAGE = "CUDA error: no kernel image is available for execution on the device\n"
+
+
+class Check(GpujobTest):
+    def test_a_finding_is_shown_like_a_compilers(self):
+        self.write("my job é.sh", BROKEN)
+        done = self.gpujob("check", "my job é.sh", "--site", "terra", expect=1)
+        self.assertRegex(done.stdout, r"my job é\.sh:4: error: .* \[late-directive\]\n"
+                                      r" +4 \| #SBATCH --gres=gpu:1\n  fix: move it above line 3\n")
+        self.assertIn("--fix mends 1", done.stderr)
+
+    def test_fix_leaves_the_file_alone_unless_it_is_named_as_the_output(self):
+        path = self.write("job.sh", BROKEN)
+        mended = self.gpujob("check", "-", "--site", "terra", "--fix", stdin=BROKEN).stdout
+        self.assertEqual(self.gpujob("check", path, "--site", "terra", "--fix").stdout, mended)
+        self.assertEqual(path.read_text(), BROKEN)
+        self.gpujob("check", path, "--site", "terra", "--fix", "-o", path)
+        self.assertEqual(path.read_text(), "#!/bin/bash\n#SBATCH -p gpu\n#SBATCH --gres=gpu:1\nset -e\n./a\n")
+
+    def test_without_a_site_it_says_so(self):
+        self.assertIn("--site", self.gpujob("check", "-", stdin=BROKEN, expect=1).stdout)
+
+    def test_what_is_no_script_is_bad_input(self):
+        for content, cause in ((b"", "empty"), (gzip.compress(b"a"), "compressed"),
+                               (Path("/bin/sh").read_bytes()[:9999], "binary"),
+                               (b"#" * (5 << 20), "limit")):
+            self.assertIn(cause, self.gpujob("check", self.write("job.sh", content), expect=2).stderr)
+
+    def test_what_script_writes_for_unusual_requests_passes(self):
+        requests = (["--gpus", "0", "--", "./a"], ["--nodes", "2", "--", "./a"], ["--nodes", "2"],
+                    ["--gpus", "0", "--suite", "host"], ["--template", "cuda", "--gpus", "2"],
+                    ["--template", "mpi", "--nodes", "2", "--ntasks", "4"])
+        checked = 0
+        for site in BUILT_IN_SITES:
+            for request in requests:
+                written = self.gpujob("script", "--site", site, "--account", "p", *request, expect=None)
+                if written.returncode == 0:
+                    checked += 1
+                    with self.subTest(site=site, request=request):
+                        self.gpujob("check", "-", "--site", site, stdin=written.stdout)
+        self.assertGreater(checked, len(BUILT_IN_SITES) * len(requests) / 2)
+
+
+class Why(GpujobTest):
+    def test_it_reads_a_pipe(self):
+        self.assertIn("-arch=sm_61", self.gpujob("why", "--site", "lumc", stdin=NO_IMAGE, expect=1).stdout)
+
+    def test_it_says_when_it_recognises_nothing(self):
+        self.assertIn("No known error", self.gpujob("why", "-", stdin="all is well\n").stdout)
+        self.assertEqual(self.gpujob_json("why", "-", "--json"), {"format": 1, "findings": []})
+
+    def test_bytes_that_are_no_utf8_stay_text(self):
+        log = self.write("job.out", b"line 1: caf\xe9\x1b]0;x\x07: command not found\n")
+        self.assertEqual(self.gpujob_json("why", log, "--json", expect=1)["findings"][0]["rule"],
+                         "command-missing")
+        self.assertNotIn("\x1b", self.gpujob("why", log, expect=1).stdout)
+
+    def test_what_is_no_log_is_bad_input(self):
+        self.assertIn("nothing.out", self.gpujob("why", "nothing.out", expect=2).stderr)
+        self.assertIn("directory", self.gpujob("why", ".", expect=2).stderr)
+        self.assertIn("unpack", self.gpujob("why", self.write("a.gz", gzip.compress(b"a")), expect=2).stderr)
+
+    def test_a_users_own_errors_come_first(self):
+        self.write("../.config/gpujob/errors/group.yaml",
+                   "errors:\n  - {id: licence, match: 'no seat for {program}', "
+                   "message: '{program} has no licence', fix: wait}\n")
+        self.assertIn("amber has no licence", self.gpujob("why", stdin="No seat for amber.\n", expect=1).stdout)
+
+
+class Runs(GpujobTest):
+    @classmethod
+    def setUpClass(cls):
+        cls.start_slurm()
+
+    def submit(self, lines, *options, expect=0):
+        site = self.write("test.yaml", SLURM_SITE)
+        script = self.write("job.sh", "#!/bin/bash\n#SBATCH -p gpu --gres=gpu:1\n" + lines)
+        return self.gpujob("submit", script, "--site", site, *options, expect=expect)
+
+    def causes(self, expect):
+        return [finding["rule"] for finding in self.gpujob_json("why", "last", "--json", expect=expect)["findings"]]
+
+    def test_a_failed_run_is_explained_from_its_log(self):
+        self.submit("./missing\n", "--detach")
+        self.gpujob("wait", "last", expect=1)
+        self.assertEqual(self.causes(expect=1), ["program-missing"])
+
+    def test_a_failure_that_prints_nothing_is_still_a_failure(self):
+        self.submit("exit 3\n", "--detach")
+        self.gpujob("wait", "last", expect=1)
+        self.assertEqual(self.causes(expect=1), ["failed"])
+
+    def test_a_waiting_run_gets_the_schedulers_reason(self):
+        self.submit("#SBATCH --begin=now+1hour\ntrue\n", "--detach")
+        wait_until(lambda: self.causes(expect=0) == ["waits-for-start-time"])
+        self.gpujob("cancel", "last")
+
+    def test_sbatchs_own_refusals_are_known(self):
+        for option, rule in (("--gres=gpu:9", "no-node-fits"), ("-pnone", "unknown-queue"),
+                             ("--gres=gpus:1", "bad-gpu-request"), ("--tim=1", "bad-directive"),
+                             ("--mem=9T", "no-node-fits"), ("-Cnone", "bad-constraint"),
+                             ("--array=3-1", "bad-array")):
+            refusal = self.command("sbatch", "-pgpu", option, "--wrap=true", expect=None).stderr
+            report = self.gpujob_json("why", "--json", stdin=refusal, expect=1)
+            self.assertEqual(report["findings"][0]["rule"], rule, refusal)
+
+
+if __name__ == "__main__":
+    unittest.main()
