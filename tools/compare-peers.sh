@@ -1,18 +1,20 @@
 #!/bin/bash
 # Runs each test and then its peer on GPU 0, and prints their figures side by side as Markdown.
-#   tools/compare-peers.sh PEERS [LOGS]
+#   tools/compare-peers.sh PEERS [TEST...]
 # PEERS is a folder of built programs, which docs/performance.md lists. A missing one is left out.
+# shellcheck disable=SC2317 # the comparisons are called by name
 set -uo pipefail
 export LC_ALL=C
 
 if (($# < 1)) || [[ ! -d $1 ]]; then
-  echo "usage: $0 FOLDER_OF_BUILT_PEERS [FOLDER_FOR_LOGS]" >&2
+  echo "usage: $0 FOLDER_OF_BUILT_PEERS [TEST...]" >&2
   exit 2
 fi
 root=$(cd "$(dirname "$0")/.." && pwd)
 peers=$(cd "$1" && pwd)
-logs=${2:-$(mktemp -d)}
-mkdir -p "$logs" && logs=$(cd "$logs" && pwd) || exit 2
+tests=("${@:2}")
+(($# > 1)) || tests=(stream transfer matmul eigen montecarlo latency burn)
+logs=$(mktemp -d) || exit 2
 visible=${CUDA_VISIBLE_DEVICES-0}
 export CUDA_VISIBLE_DEVICES=${visible%%,*} GPUJOB_NODE=ours
 burn_seconds=10
@@ -71,7 +73,6 @@ median() { sort -g "$1" | awk '{value[NR] = $1} END {print value[int((NR + 1) / 
 compare_transfer() {
   local way
   local -A name=([h2d]=host_to_device_memcpy_ce [d2h]=device_to_host_memcpy_ce)
-  rm -f "$logs"/{h2d,d2h}.{ours,peer}
   for _ in 1 2 3 4 5; do
     ours transfer
     peer ./nvbandwidth -t "${name[@]}" || return
@@ -86,15 +87,14 @@ compare_transfer() {
 }
 
 compare_matmul() {
-  local format flat_out with_rests n
+  local format gflops n
   nvcc -O2 "$root/tests/benchmarks/plain_cublas.cu" -lcublas -o "$logs/plain_cublas"
   ours matmul
   if peer "$logs/plain_cublas"; then
-    while read -r format flat_out with_rests; do
+    while read -r format gflops; do
       [[ $format == fp32 ]] &&
-        row "matmul register_blocked" GFLOP/s "$(figure register_blocked)" "cuBLAS loop with rests" "$with_rests"
-      row "matmul cublas_$format" GFLOP/s "$(figure "cublas_$format")" "cuBLAS loop with rests" "$with_rests"
-      row "matmul cublas_$format" GFLOP/s "$(figure "cublas_$format")" "cuBLAS loop flat out" "$flat_out"
+        row "matmul register_blocked" GFLOP/s "$(figure register_blocked)" "cuBLAS loop" "$gflops"
+      row "matmul cublas_$format" GFLOP/s "$(figure "cublas_$format")" "cuBLAS loop" "$gflops"
     done <"$output"
   fi
   n=$(figure tiled n)
@@ -121,10 +121,10 @@ compare_latency() {
   local level
   local -A kib
   ours latency
-  for level in l1 l2 dram; do kib[$level]=$(($(figure $level bytes) / 1024)); done
+  for level in l1 l2 dram; do kib[$level]=$(($(figure "$level" bytes) / 1024)); done
   peer ./cuda-latency "${kib[l1]}" "${kib[l2]}" "${kib[dram]}" || return
   for level in l1 l2 dram; do
-    row "latency $level" cycles "$(figure $level)" gpu-benches \
+    row "latency $level" cycles "$(figure "$level")" gpu-benches \
       "$(awk -v kib="${kib[$level]}" 'NF == 5 && $1 + 0 > 0 && (!found || ($3 - kib) ^ 2 < gap) {
         found = $5; gap = ($3 - kib) ^ 2 } END {print found}' "$output")"
   done
@@ -139,14 +139,14 @@ compare_burn() {
       awk 'NR > 1 {sum += $2; count++} END {if (count) print sum / count}')"
 }
 
+for test in "${tests[@]}"; do
+  declare -F "compare_$test" >/dev/null || {
+    echo "error: $test has no peer" >&2
+    exit 2
+  }
+done
 echo "| figure | unit | gpujob | peer | peer's | ratio |"
 echo "| --- | --- | ---: | --- | ---: | ---: |"
-compare_stream
-compare_transfer
-compare_matmul
-compare_eigen
-compare_montecarlo
-compare_latency
-compare_burn
+for test in "${tests[@]}"; do "compare_$test"; done
 echo "logs are in $logs" >&2
 exit "$status"

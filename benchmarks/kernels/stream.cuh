@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <string>
-#include <vector>
 
 #include "compat/intrinsics.cuh"
 #include "harness/card.h"
@@ -67,6 +66,14 @@ static __global__ void dot_kernel(const double2* __restrict__ x, const double2* 
   if (threadIdx.x == 0) block_sums[blockIdx.x] = sum;
 }
 
+static __global__ void total_kernel(const double* block_sums, unsigned blocks, double* total) {
+  double sum = 0;
+#pragma unroll 4
+  for (unsigned block = threadIdx.x; block < blocks; block += kDotThreads) sum += block_sums[block];
+  sum = reduce_block<kDotThreads>(sum, Sum());
+  if (threadIdx.x == 0) *total = sum;
+}
+
 // Random 12-bit numbers that repeat only after a prime count of elements. Sums of their products
 // are exact in any order, and the host can add up a dot product from one period.
 struct StreamInput {
@@ -90,12 +97,13 @@ class StreamArrays {
  public:
   StreamArrays(const Card& card, size_t bytes)
       : out(bytes / sizeof(double)),
-        block_sums(32 * card.sms),
+        block_sums_(32 * card.sms),
         x_(out.size()),
         y_(out.size()),
         max_blocks_(card.max_blocks) {
     x_input_.seed = 1;
     y_input_.seed = 2;
+    block_sums_.poison();
     fill(x_, x_input_);
     fill(y_, y_input_);
   }
@@ -115,37 +123,31 @@ class StreamArrays {
     return check_equal(out.data(), bytes / sizeof(double), expected);
   }
 
-  void launch_dot() const {
-    const unsigned blocks = static_cast<unsigned>(block_sums.size());
-    dot_kernel<<<blocks, kDotThreads>>>(paired(x_), paired(y_), block_sums.data(), x_.size() / 2);
+  void launch_dot(double* total) const {
+    const unsigned blocks = static_cast<unsigned>(block_sums_.size());
+    dot_kernel<<<blocks, kDotThreads>>>(paired(x_), paired(y_), block_sums_.data(), x_.size() / 2);
+    total_kernel<<<1, kDotThreads>>>(block_sums_.data(), blocks, total);
   }
 
-  double dot() const {
-    const std::vector<double> sums = block_sums.download();
-    double total = 0;
-    for (size_t block = 0; block < sums.size(); ++block) total += sums[block];
-    return total;
-  }
-
-  std::string check_dot() const {
+  std::string check_dot(double total) const {
     const size_t period = StreamInput::kPeriod;
     double expected = 0;
     for (size_t i = 0; i < period; ++i) {
       const size_t repeats = x_.size() / period + (i < x_.size() % period ? 1 : 0);
       expected += static_cast<double>(repeats) * x_input_(i) * y_input_(i);
     }
-    const double error = dot() - expected;
+    const double error = total - expected;
     return error == 0 ? "" : "the dot product is off by " + to_text(error);
   }
 
   const Array<double> out;
-  const Array<double> block_sums;
 
  private:
   static double2* paired(const Array<double>& array) {
     return reinterpret_cast<double2*>(array.data());
   }
 
+  const Array<double> block_sums_;
   const Array<double> x_;
   const Array<double> y_;
   StreamInput x_input_;

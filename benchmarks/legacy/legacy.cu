@@ -62,7 +62,8 @@ struct LaunchStream {
 
 struct LaunchDot {
   const StreamArrays* arrays;
-  void operator()() const { arrays->launch_dot(); }
+  double* total;
+  void operator()() const { arrays->launch_dot(total); }
 };
 
 template <typename Operation>
@@ -83,11 +84,13 @@ void measure_stream(const Test& test) {
   measure_kernel<Scale>(test, arrays, "scale");
   measure_kernel<Add>(test, arrays, "add");
   measure_kernel<Triad>(test, arrays, "triad");
-  const LaunchDot launch = {&arrays};
-  arrays.block_sums.poison();
+  const Array<double> total(1);
+  const LaunchDot launch = {&arrays, total.data()};
+  total.poison();
   Result result = timed("dot", bytes, 2, launch);
-  corrupt_if_asked(test, arrays.block_sums);
-  test.recorder.checked(result.peak(test.card.peak_memory_gbs_for(bytes)), arrays.check_dot());
+  corrupt_if_asked(test, total);
+  test.recorder.checked(result.peak(test.card.peak_memory_gbs_for(bytes)),
+                        arrays.check_dot(total.download()[0]));
 }
 
 struct CopyWords {

@@ -1,6 +1,7 @@
 // Bandwidth of the GPU's memory.
 #include "kernels/stream.cuh"
 
+#include <cmath>
 #include <map>
 
 #include "harness/session.h"
@@ -9,10 +10,10 @@ namespace bench {
 namespace {
 
 // `fastest_call` is BabelStream's statistic: the best single launch and wait, by the host's clock.
-Result headline(Session& session, const char* metric, size_t bytes, size_t arrays, const Work& work,
-                const Work& whole_call) {
+Result headline(Session& session, const char* metric, size_t bytes, size_t arrays,
+                const Work& work) {
   const Summary seconds = session.time_on_gpu(work);
-  const Summary calls = session.time_on_host(whole_call, Budget{0, 0.08, 0.08});
+  const Summary calls = session.time_on_host(work, Budget{0, 0.08, 0.08});
   return Result(metric)
       .param("bytes", bytes)
       .bandwidth(arrays * bytes, seconds)
@@ -58,21 +59,19 @@ void measure(Session& session, const StreamArrays& arrays, const char* metric) {
   const StreamLaunch shape = fastest_launch<Operation>(session, arrays);
   const Work work = [&] { arrays.launch<Operation>(bytes, shape); };
   arrays.out.poison();
-  Result result = headline(session, metric, bytes, Operation::kArrays, work, work);
+  Result result = headline(session, metric, bytes, Operation::kArrays, work);
   result.extra("block_threads", shape.threads).extra("block_shared_bytes", shape.shared_bytes);
   session.recorder.checked(result, check<Operation>(session, arrays, bytes));
 }
 
+// The GPU writes the total straight to host memory, so a call ends with the answer on the host.
 void measure_dot(Session& session, const StreamArrays& arrays) {
-  const Work work = [&] { arrays.launch_dot(); };
-  const Work with_sum = [&] {
-    work();
-    arrays.dot();
-  };
-  arrays.block_sums.poison();
-  const Result result = headline(session, "dot", arrays.out.bytes(), 2, work, with_sum);
-  session.corrupt(arrays.block_sums.data(), 1e-6);
-  session.recorder.checked(result, arrays.check_dot());
+  const Array<double, Pinned> total(1);
+  *total.data() = NAN;
+  const Work work = [&] { arrays.launch_dot(total.data()); };
+  const Result result = headline(session, "dot", arrays.out.bytes(), 2, work);
+  session.corrupt(total.data(), 1e-6);
+  session.recorder.checked(result, arrays.check_dot(*total.data()));
 }
 
 void sweep_sizes(Session& session, const StreamArrays& arrays) {

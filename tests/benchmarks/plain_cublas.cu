@@ -1,6 +1,6 @@
 // The plainest cuBLAS loop, linked the usual way and timed by the host: the peer of `matmul`'s
 // cuBLAS rows in tools/compare-peers.sh. It shares no code with the benchmark.
-// Prints each format's GFLOP/s flat out, and with the rests that `matmul` takes.
+// Prints each format's GFLOP/s.
 #include <cublas_v2.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
@@ -9,7 +9,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <random>
-#include <thread>
 #include <vector>
 
 namespace {
@@ -43,28 +42,23 @@ void measure(cublasHandle_t handle, const char* name, cudaDataType in, cudaDataT
   require(cudaMalloc(&c, n * n * sizeof(Out)));
   const Out one = 1;
   const Out zero = 0;
-  // The mean over `wanted_seconds` of work, with a rest after each batch of products.
-  const auto gflops = [&](double wanted_seconds, int batch, double rest_per_second) {
-    double total_seconds = 0;
-    int products = 0;
-    while (total_seconds < wanted_seconds) {
-      const auto start = std::chrono::steady_clock::now();
-      for (int i = 0; i < batch; ++i, ++products) {
-        require(cublasGemmEx(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, a, in, n, b, in, n,
-                             &zero, c, out, n, compute, CUBLAS_GEMM_DEFAULT));
-      }
-      require(cudaDeviceSynchronize());
-      const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
-      total_seconds += seconds.count();
-      std::this_thread::sleep_for(rest_per_second * seconds);
+  const auto multiply = [&](int products) {
+    for (int i = 0; i < products; ++i) {
+      require(cublasGemmEx(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, a, in, n, b, in, n,
+                           &zero, c, out, n, compute, CUBLAS_GEMM_DEFAULT));
     }
-    return 2e-9 * n * n * n * products / total_seconds;
+    require(cudaDeviceSynchronize());
   };
-  const double first_call_seconds = 1e-9;
-  gflops(first_call_seconds, 1, 0);
-  const int batch = 1 + static_cast<int>(0.002 * gflops(0.01, 1, 3) / (2e-9 * n * n * n));
-  const double with_rests = gflops(0.1, batch, 3);
-  std::printf("%s %.0f %.0f\n", name, gflops(0.6, 50, 0), with_rests);
+  const int batch = 50;
+  multiply(batch);
+  const auto start = std::chrono::steady_clock::now();
+  std::chrono::duration<double> seconds(0);
+  int products = 0;
+  for (; seconds.count() < 0.6; products += batch) {
+    multiply(batch);
+    seconds = std::chrono::steady_clock::now() - start;
+  }
+  std::printf("%s %.0f\n", name, 2e-9 * n * n * n * products / seconds.count());
   cudaFree(a);
   cudaFree(b);
   cudaFree(c);
