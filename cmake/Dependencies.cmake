@@ -4,9 +4,17 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+  # Keeps fmt::format in <fmt/core.h>, which in older versions is much the quicker to compile.
+  add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
+endif()
+
 if(GPUJOB_STATIC)
-  # Debian ships no static fmt, and yaml-cpp's own CMake target is the shared library.
-  set(fmt_library fmt::fmt-header-only)
+  set(fmt_library static_fmt)
+  add_library(static_fmt STATIC cmake/static_fmt.cpp)
+  target_include_directories(static_fmt SYSTEM PUBLIC
+                             $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+  # yaml-cpp's own CMake target is the shared library.
   find_library(yaml_library libyaml-cpp.a REQUIRED NO_CACHE)
 else()
   set(fmt_library fmt::fmt)

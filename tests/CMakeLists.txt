@@ -1,6 +1,11 @@
 find_package(GTest REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
+# GoogleTest's macros are slow to optimise, and the code under test keeps its own flags.
+if(NOT CMAKE_BUILD_TYPE STREQUAL Debug)
+  add_compile_options(-O0)
+endif()
+
 add_library(test_support STATIC support/project_files.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC gpujob_config GTest::gmock GTest::gtest_main)
