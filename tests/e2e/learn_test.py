@@ -145,9 +145,9 @@ class OnOtherSites(GpujobTest):
                     safe = [step for step in steps if re.match(
                         r"cd |sed |gpujob (script|flags|sites show|check mended)", step)]
                     self.command("bash", "-ec", "\n".join([f'gpujob() {{ {GPUJOB} "$@"; }}', *safe]))
-            broken = self.home / f"gpujob-lessons/{site}/7-mend/broken.sh"
-            if "check_module" in broken.read_text():
-                self.assertIn("-arch=sm_", self.gpujob("check", broken, "--site", site, expect=1).stdout)
+                    if number == 7:
+                        broken = self.home / f"gpujob-lessons/{site}/7-mend/broken.sh"
+                        self.assertIn("arch=sm_", self.gpujob("check", broken, "--site", site, expect=1).stdout)
 
     def test_a_lesson_speaks_the_sites_language(self):
         self.assertIn("$ module add library/cuda/10.2", self.gpujob("learn", "modules", "--site", "lumc").stdout)
