@@ -75,8 +75,13 @@ std::vector<RunWithResults> with_results(const std::vector<RunRecord>& runs) {
   std::vector<RunWithResults> loaded;
   loaded.reserve(runs.size());
   for (const RunRecord& run : runs) {
-    loaded.push_back(
-        {run.summary, store.script(run.summary.id), store.result_files(run.summary.id)});
+    loaded.push_back({run.summary});
+    try {
+      loaded.back().result_files = store.result_files(run.summary.id);
+      loaded.back().script = store.script(run.summary.id);
+    } catch (const Error& error) {
+      warn(error.what());
+    }
   }
   return loaded;
 }

@@ -13,6 +13,24 @@ namespace gpujob::exec {
 namespace {
 
 std::atomic<bool> signal_came = false;
+std::atomic<bool> foreground_is_lent = false;
+
+// Negative if there is none.
+int terminal() {
+  static const int descriptor = ::open("/dev/tty", O_RDWR | O_CLOEXEC);
+  return descriptor;
+}
+
+// From the background, this would stop the program unless SIGTTOU is blocked.
+void set_foreground(pid_t group) {
+  sigset_t blocked;
+  sigset_t before;
+  ::sigemptyset(&blocked);
+  ::sigaddset(&blocked, SIGTTOU);
+  ::pthread_sigmask(SIG_BLOCK, &blocked, &before);
+  ::tcsetpgrp(terminal(), group);
+  ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
 
 void note_signal(int /*signal*/) { signal_came = true; }
 
@@ -46,12 +64,17 @@ std::string random_word(std::size_t length) {
   return word;
 }
 
-bool can_prompt() {
-  const int terminal = ::open("/dev/tty", O_RDWR | O_CLOEXEC);
-  if (terminal < 0) return false;
-  const bool in_foreground = ::tcgetpgrp(terminal) == ::getpgrp();
-  ::close(terminal);
-  return in_foreground;
+bool can_prompt() { return foreground_is_lent || ::tcgetpgrp(terminal()) == ::getpgrp(); }
+
+Foreground::Foreground(int group) {
+  // A user who has since put this program in the background keeps their terminal.
+  foreground_is_lent = can_prompt();
+  if (foreground_is_lent) set_foreground(group);
+}
+
+Foreground::~Foreground() {
+  if (foreground_is_lent) set_foreground(::getpgrp());
+  foreground_is_lent = false;
 }
 
 InterruptScope::InterruptScope() { handle_signals(note_signal); }

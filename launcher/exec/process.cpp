@@ -110,61 +110,111 @@ int exit_status(const process::child& child) {
   return WIFSIGNALED(status) ? kSignalStatus + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-std::optional<Finished::Ending> reason_to_give_up(const Command& command, const Finished& so_far,
-                                                  Clock::time_point start) {
-  if (interrupted() && !command.outlasts_ctrl_c) return Finished::Ending::interrupted;
-  if (command.deadline && Clock::now() - start > *command.deadline) {
-    return Finished::Ending::deadline;
+class Running {
+ public:
+  explicit Running(const Command& command)
+      : command_(command), input_(command.input), child_(spawn(command.words, [this] {
+          ::dup2(in_.reading(), STDIN_FILENO);
+          ::dup2(out_.writing(), STDOUT_FILENO);
+          ::dup2(err_.writing(), STDERR_FILENO);
+          // Either way, Ctrl-C does not reach it.
+          command_.with_terminal ? ::setpgid(0, 0) : ::setsid();
+        })) {
+    out_.close_writing();
+    err_.close_writing();
+    ::fcntl(in_.writing(), F_SETFL, O_NONBLOCK);
   }
-  if (so_far.out.size() + so_far.err.size() > kMaxOutputBytes) {
-    return Finished::Ending::too_much_output;
+
+  // Moves what bytes there are, and waits a moment for more. False once it is over.
+  bool step() {
+    if (over_) return false;
+    const bool alive = child_.running();
+    const std::size_t before = output_size();
+    in_.give(input_);
+    finished_.out += out_.take();
+    finished_.err += err_.take();
+    over_ = !alive && output_size() == before;
+    if (const auto ending = reason_to_give_up(); ending && !over_) give_up(*ending, alive);
+    std::array<pollfd, 3> pipes{
+        {{in_.writing(), POLLOUT, 0}, {out_.reading(), POLLIN, 0}, {err_.reading(), POLLIN, 0}}};
+    if (alive && !over_) ::poll(pipes.data(), pipes.size(), out_.reading() < 0 ? 2 : 50);
+    return !over_;
   }
-  return std::nullopt;
-}
+
+  // The kernel stops a background process that reads the terminal. One that is slow and has said
+  // something may be waiting for the user too, to follow a link or press a key.
+  bool wants_terminal() {
+    constexpr std::chrono::seconds kSlow{5};
+    return has_stopped() || (!finished_.err.empty() && Clock::now() - start_ > kSlow);
+  }
+
+  void go_on_with_terminal() {
+    const Foreground foreground(child_.id());
+    has_terminal_ = true;
+    std::size_t shown = 0;
+    for (bool first = true; step(); first = false) {
+      std::fputs(printable(replace_all(finished_.err.substr(shown), "\r", "")).c_str(), stderr);
+      shown = finished_.err.size();
+      if (first || has_stopped()) ::kill(-child_.id(), SIGCONT);
+    }
+  }
+
+  Finished finish() {
+    child_.wait();
+    finished_.status = exit_status(child_);
+    // The user's Ctrl-C went to the child alone.
+    if (has_terminal_ && finished_.status == kSignalStatus + SIGINT) std::raise(SIGINT);
+    return std::move(finished_);
+  }
+
+ private:
+  std::size_t output_size() const { return finished_.out.size() + finished_.err.size(); }
+
+  bool has_stopped() {
+    siginfo_t news{};
+    return ::waitid(P_PID, child_.id(), &news, WSTOPPED | WNOHANG) == 0 && news.si_pid != 0;
+  }
+
+  std::optional<Finished::Ending> reason_to_give_up() const {
+    if (interrupted() && !command_.outlasts_ctrl_c) return Finished::Ending::interrupted;
+    if (command_.deadline && !has_terminal_ && Clock::now() - start_ > *command_.deadline) {
+      return Finished::Ending::deadline;
+    }
+    if (output_size() > kMaxOutputBytes) return Finished::Ending::too_much_output;
+    return std::nullopt;
+  }
+
+  void give_up(Finished::Ending ending, bool alive) {
+    finished_.ending = ending;
+    over_ = true;
+    if (!alive) return;
+    // An open prompt must be left to put the terminal back in order.
+    ::kill(command_.with_terminal ? -child_.id() : child_.id(), has_terminal_ ? SIGTERM : SIGKILL);
+  }
+
+  const Command& command_;
+  std::string_view input_;
+  // The reading end of `in_` stays open here too, so writing to a dead child raises no SIGPIPE.
+  Pipe in_;
+  Pipe out_;
+  Pipe err_;
+  process::child child_;
+  Clock::time_point start_ = Clock::now();
+  Finished finished_;
+  bool has_terminal_ = false;
+  bool over_ = false;
+};
 
 }  // namespace
 
 Finished run(const Command& command) {
-  // The reading end of `in` stays open here too, so writing to a dead child raises no SIGPIPE.
-  Pipe in;
-  Pipe out;
-  Pipe err;
-  process::child child = spawn(command.words, [&] {
-    ::dup2(in.reading(), STDIN_FILENO);
-    ::dup2(out.writing(), STDOUT_FILENO);
-    ::dup2(err.writing(), STDERR_FILENO);
-    if (!command.may_prompt) ::setsid();
-  });
-  out.close_writing();
-  err.close_writing();
-  ::fcntl(in.writing(), F_SETFL, O_NONBLOCK);
-
-  Finished finished;
-  std::string_view input = command.input;
-  const Clock::time_point start = Clock::now();
-  for (bool more = true; more;) {
-    const bool running = child.running();
-    in.give(input);
-    const std::string new_out = out.take();
-    const std::string new_err = err.take();
-    finished.out += new_out;
-    finished.err += new_err;
-    if (command.may_prompt) std::fputs(printable(replace_all(new_err, "\r", "")).c_str(), stderr);
-    more = running || !new_out.empty() || !new_err.empty();
-
-    if (const auto ending = reason_to_give_up(command, finished, start); ending && more) {
-      // A prompt must be left to put the terminal back in order.
-      if (running) ::kill(child.id(), command.may_prompt ? SIGTERM : SIGKILL);
-      finished.ending = *ending;
-      break;
+  Running running(command);
+  while (running.step()) {
+    if (command.with_terminal && running.wants_terminal()) {
+      command.with_terminal([&] { running.go_on_with_terminal(); });
     }
-    std::array<pollfd, 3> pipes{
-        {{in.writing(), POLLOUT, 0}, {out.reading(), POLLIN, 0}, {err.reading(), POLLIN, 0}}};
-    if (running) ::poll(pipes.data(), pipes.size(), out.reading() < 0 ? 2 : 50);
   }
-  child.wait();
-  finished.status = exit_status(child);
-  return finished;
+  return running.finish();
 }
 
 int run_on_terminal(const Strings& words) {

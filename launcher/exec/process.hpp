@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 
 #include "util/text.hpp"
 
@@ -8,13 +9,16 @@ namespace gpujob::exec {
 
 constexpr std::size_t kMaxOutputBytes = std::size_t{256} << 20;
 
+// Calls its argument once nothing else uses the terminal.
+using TerminalTurn = std::function<void(const std::function<void()>&)>;
+
 struct Command {
   Strings words;
   std::string input;
   std::optional<std::chrono::seconds> deadline;
-  // Stays in the terminal's foreground so that it can prompt, and its stderr is shown as it comes.
-  // Otherwise it gets a session of its own, which Ctrl-C does not reach.
-  bool may_prompt = false;
+  // If set, the process may prompt: it starts in the background, and once it reaches for the
+  // terminal, it has that until it ends, with no deadline. Otherwise it cannot see the terminal.
+  TerminalTurn with_terminal;
   bool outlasts_ctrl_c = false;  // for tidying up after one
 };
 

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <map>
 
+#include "exec/host.hpp"
 #include "util/error.hpp"
 
 namespace gpujob::exec {
@@ -14,7 +15,7 @@ namespace {
 
 using std::chrono::seconds;
 constexpr seconds kLocalDeadline{20};
-constexpr seconds kUnattendedLoginDeadline{90};
+constexpr seconds kUnattendedLoginDeadline{60};
 
 void check_name(std::string_view key, const std::string& name) {
   constexpr std::string_view kAllowed =
@@ -125,7 +126,8 @@ void SshSession::read_configuration() {
   if (settings.contains("remotecommand")) options_.emplace_back("-oRemoteCommand=none");
 }
 
-Finished SshSession::log_in(bool may_prompt) {
+Finished SshSession::log_in(const TerminalTurn& with_terminal) {
+  const bool may_prompt = with_terminal != nullptr;
   if (options_.empty()) read_configuration();
   Strings options{"-T", "-x"};
   if (!socket_folder_.empty()) {
@@ -135,10 +137,10 @@ Finished SshSession::log_in(bool may_prompt) {
   // This timeout would also run while the user types a code for a jump host.
   if (!may_prompt || !proxied_) options.emplace_back("-oConnectTimeout=20");
 
-  Command command{.words = ssh(options, "true"), .may_prompt = may_prompt};
-  if (!may_prompt) command.deadline = kUnattendedLoginDeadline;
-  Finished finished = exec::run(command);
-  const bool exited = finished.ending == Finished::Ending::exited;
+  Finished finished = exec::run({.words = ssh(options, "true"),
+                                 .deadline = kUnattendedLoginDeadline,
+                                 .with_terminal = with_terminal});
+  const bool exited = finished.ending == Finished::Ending::exited && !interrupted();
   logged_in_ = exited && finished.status != kSshFailure;
   refused_ = exited && !logged_in_ && !failed_on_the_way(finished.err);
   return finished;

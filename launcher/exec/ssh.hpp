@@ -31,7 +31,8 @@ class SshSession {
   bool logged_in() const;
   bool was_refused() const { return refused_; }
   // ssh asks for passwords and codes on the terminal itself, so gpujob never sees one.
-  Finished log_in(bool may_prompt);
+  // With no turn at the terminal, it runs in batch mode.
+  Finished log_in(const TerminalTurn& with_terminal);
   // The user's login shell, which may be csh, reads `remote_command`.
   Finished run(const std::string& remote_command, std::string input, std::chrono::seconds deadline);
   int run_on_terminal(const std::string& remote_command);

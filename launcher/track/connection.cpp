@@ -64,13 +64,10 @@ void Connection::log_in() {
   const std::string& host = route_.login->host;
   std::string failure = "it was refused before";
   if (!ssh_->was_refused()) {
-    const bool may_prompt = exec::can_prompt();
-    const auto login = [&] { failure = describe_failure(ssh_->log_in(may_prompt)); };
-    if (may_prompt && with_terminal_) {
-      with_terminal_(host, login);
-    } else {
-      login();
-    }
+    const exec::TerminalTurn turn = [&](const std::function<void()>& prompt) {
+      with_terminal_ ? with_terminal_(host, prompt) : prompt();
+    };
+    failure = describe_failure(ssh_->log_in(exec::can_prompt() ? turn : nullptr));
   }
   if (ssh_->logged_in()) return;
   throw Error(fmt::format("cannot log in to {}: {}", host, failure),

@@ -12,7 +12,7 @@ class SshSession;
 
 namespace gpujob::track {
 
-// Calls `login`, during which ssh may prompt, once nothing else uses the terminal.
+// Calls `login`, the part of a login in which ssh prompts, once nothing else uses the terminal.
 using TerminalLoan =
     std::function<void(const std::string& host, const std::function<void()>& login)>;
 

@@ -69,9 +69,9 @@ fi
 trap '' HUP INT TERM USR1 USR2
 
 exec 3>&- 4>&-
-for _ in {1..40}; do
+for _ in {1..200}; do
   kill -0 "${copiers[@]}" 2>/dev/null || break
-  sleep 0.05
+  sleep 0.01
 done
 
 mark exit "$status" "$(date +%s)" "$ending"

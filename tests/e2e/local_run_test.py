@@ -109,6 +109,7 @@ class LocalTest(TrackingTest):
         for damaged in ids[0], ids[1], ids[3]:
             self.assertIn(f"{damaged}/run.json", done.stderr)
         self.assertIn("damaged", self.gpujob("status", "last", expect=2).stderr)
+        self.gpujob("wait", ids[2], ids[3], expect=3)
         self.gpujob("clean", ids[0], ids[1], ids[3])
         self.assertEqual(self.gpujob("status").stderr, "")
 

@@ -8,7 +8,7 @@ import unittest
 
 from harness import SLURM_SITE, wait_until
 from ssh_site import BEHIND_TWO_JUMPS, DIRECT, HOSTS, start_ssh
-from tracking import Terminal, TrackingTest, job_script
+from tracking import Terminal, TrackingTest
 
 
 class RemoteTest(TrackingTest):
@@ -91,18 +91,42 @@ class RemoteTest(TrackingTest):
         self.assertIn("cancelled", self.gpujob("cancel", "last").stdout)
         self.assertEqual(log.read_text().count("authenticating user"), before + 1)
 
-    def test_a_prompt_reaches_the_terminal_once_and_its_answer_is_not_kept(self):
-        self.write("site.yaml", SLURM_SITE + DIRECT)
-        key = self.remote.make_key("locked", passphrase="open sesame")
+    def lock_the_key(self):
+        key = self.remote.make_key(self.home.name, passphrase="open sesame")
         with open(self.remote.folder / "authorized_keys", "a", encoding="utf-8") as keys:
             keys.write(key.with_suffix(".pub").read_text())
         self.remote.configure_client(key=key.name)
-        terminal = Terminal(self, "submit", self.write("job.sh", job_script("true")), "--site", self.site)
-        terminal.expect("Enter passphrase")
-        terminal.type("open sesame\n")
+
+    def test_each_hop_prompts_once_and_no_answer_is_shown_or_kept(self):
+        self.lock_the_key()
+        other = self.write("other.yaml", SLURM_SITE + DIRECT)
+        terminal = Terminal(self, "bench", "--site", f"{self.site},{other}", "--suite", "host")
+        for prompts in range(1, 5):
+            wait_until(lambda count=prompts: terminal.read().count("Enter passphrase") >= count)
+            terminal.type("open sesame\n")
         self.assertEqual(terminal.wait(), 0, terminal.text)
-        self.assertEqual(terminal.text.count("Enter passphrase"), 1)
+        self.assertEqual(terminal.text.count("Enter passphrase"), 4)
+        self.assertNotIn("sesame", terminal.text)
         self.command("grep", "-r", "sesame", self.home, expect=1)
+
+    def test_ctrl_c_at_a_prompt_stops_the_command(self):
+        self.lock_the_key()
+        terminal = Terminal(self, "bench", "--site", self.site)
+        terminal.expect("Enter passphrase")
+        terminal.type("\x03")
+        self.assertEqual(terminal.wait(), 130, terminal.text)
+        self.assertEqual(self.status()["state"], "submitting")
+
+    def test_a_login_that_hangs_holds_up_no_other(self):
+        with socket.create_server(("127.0.0.1", 0)) as mute:
+            self.remote.configure_client(extra=f"Host gate1\n  Port {mute.getsockname()[1]}\n")
+            other = self.write("other.yaml", SLURM_SITE + DIRECT)
+            terminal = Terminal(self, "bench", "--site", f"{self.site},{other}", "--suite", "host")
+            terminal.expect(": completed")
+            terminal.type("\x03")
+            terminal.wait()
+        runs = self.gpujob_json("status", "--json")["runs"]
+        self.assertEqual([run["job_id"] is None for run in runs], [True, False])
 
     def test_the_users_own_master_is_used_and_left_running(self):
         self.write("site.yaml", SLURM_SITE + DIRECT)

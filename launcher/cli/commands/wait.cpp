@@ -22,7 +22,12 @@ void keep_unfinished_groups(std::vector<RunRecord>& runs) {
 ExitCode wait(const Arguments& arguments) {
   std::vector<RunRecord> runs = select_runs(arguments.operands);
   if (arguments.operands.empty()) keep_unfinished_groups(runs);
-  if (!runs.empty()) return wait_for(std::move(runs), arguments.has("json"));
+  if (!runs.empty()) {
+    const bool is_partial =
+        !arguments.operands.empty() && !select_all_of(arguments.operands).damaged.empty();
+    const ExitCode code = wait_for(std::move(runs), arguments.has("json"));
+    return code == ExitCode::ok && is_partial ? ExitCode::outcome_unknown : code;
+  }
   say("no run is unfinished; `gpujob report last` shows the newest");
   if (arguments.has("json")) print_runs_json({});
   return ExitCode::ok;
