@@ -62,9 +62,28 @@ std::vector<Toolchain> LiveCluster::find_toolchains(const Strings& modules) {
   for (const std::string& module : toolkits) calls.push_back("try_toolkit " + shell_quote(module));
   const std::vector<discover::Trial> trials = run_trials(calls);
   std::vector<Toolchain> toolchains = discover::toolchains_from(trials);
-  if (toolchains.empty() && trials.front().nvcc)
+  pair_with_older_gcc(toolchains, modules);
+  if (toolchains.empty() && trials.front().nvcc) {
     toolchains.push_back({.cuda = trials.front().nvcc});
+  }
   return toolchains;
+}
+
+void LiveCluster::pair_with_older_gcc(std::vector<Toolchain>& toolchains, const Strings& modules) {
+  std::vector<Toolchain*> unusable;
+  std::vector<Toolchain> pairs;
+  for (Toolchain& toolchain : toolchains) {
+    const auto gcc = discover::older_gcc_for(toolchain, modules, catalogue());
+    if (!gcc) continue;
+    unusable.push_back(&toolchain);
+    Strings& names = pairs.emplace_back(toolchain).modules;
+    names.insert(names.end() - 1, *gcc);
+  }
+  const std::vector<discover::Trial> trials = try_toolchains(pairs);
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    for (Toolchain& paired : discover::toolchains_from({trials[i]}))
+      *unusable[i] = std::move(paired);
+  }
 }
 
 std::vector<discover::Trial> LiveCluster::try_toolchains(const std::vector<Toolchain>& toolchains) {
@@ -76,6 +95,7 @@ std::vector<discover::Trial> LiveCluster::try_toolchains(const std::vector<Toolc
 }
 
 std::vector<discover::Trial> LiveCluster::run_trials(const Strings& calls) {
+  if (calls.empty()) return {};
   Strings queries;
   for (const std::string& call : calls) queries.push_back(module_code_ + call);
   std::vector<discover::Trial> trials;

@@ -21,6 +21,7 @@ class LiveCluster {
   std::vector<discover::Trial> try_toolchains(const std::vector<Toolchain>& toolchains);
 
  private:
+  void pair_with_older_gcc(std::vector<Toolchain>& toolchains, const Strings& modules);
   std::vector<discover::Trial> run_trials(const Strings& calls);
 
   track::Connection connection_;

@@ -53,7 +53,8 @@ class QueueComparison {
     for (const NodeType& entry : queue_.node_types) {
       const auto nearest =
           std::min_element(kinds.begin(), kinds.end(), [&](const NodeKind& a, const NodeKind& b) {
-            return distance(entry, a.type) < distance(entry, b.type);
+            return std::pair(distance(entry, a.type), is_described(a)) <
+                   std::pair(distance(entry, b.type), is_described(b));
           });
       NodeType live = nearest->type;
       live.count = 0;
@@ -80,6 +81,11 @@ class QueueComparison {
   }
 
  private:
+  bool is_described(const NodeKind& kind) const {
+    return std::any_of(queue_.node_types.begin(), queue_.node_types.end(),
+                       [&](const NodeType& entry) { return distance(entry, kind.type) == 0; });
+  }
+
   void compare_node(const NodeType& entry, const NodeType& live, const NodeFacts& example) {
     const std::string where = queue_.node_types.size() > 1 ? " for " + example.name : "";
     if (!entry.gpu_type.empty() && entry.gpu_type != live.gpu_type &&

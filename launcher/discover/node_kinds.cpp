@@ -30,6 +30,11 @@ void name_gpu(NodeKind& kind, const Catalogue& catalogue) {
   if (type.gpu) kind.read_from = hint;
 }
 
+auto appeal(const NodeKind& kind) {
+  return std::tuple(kind.example.gpus > 0, kind.example.available, kind.type.count,
+                    kind.type.gpu ? kind.type.gpu->sm : 0, kind.example.gpus);
+}
+
 }  // namespace
 
 std::string shape_of(const NodeFacts& node) {
@@ -63,10 +68,8 @@ std::vector<NodeKind> node_kinds(const QueueFacts& queue, const Catalogue& catal
     // The oldest driver decides which toolkits every one of them can run.
     if (node.card.driver && type.driver) type.driver = std::min(*type.driver, *node.card.driver);
   }
-  std::stable_sort(kinds.begin(), kinds.end(), [](const NodeKind& a, const NodeKind& b) {
-    return std::tuple(a.example.gpus > 0, a.example.available, a.type.count, a.example.gpus) >
-           std::tuple(b.example.gpus > 0, b.example.available, b.type.count, b.example.gpus);
-  });
+  std::stable_sort(kinds.begin(), kinds.end(),
+                   [](const NodeKind& a, const NodeKind& b) { return appeal(a) > appeal(b); });
   return kinds;
 }
 

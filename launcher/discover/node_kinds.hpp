@@ -12,7 +12,7 @@ struct NodeKind {
   bool gpu_is_new = false;  // the catalogue lacks it
 };
 
-// Those with GPUs first, then the most numerous.
+// Those with GPUs first, then the most numerous, then the newest.
 std::vector<NodeKind> node_kinds(const QueueFacts& queue, const Catalogue& catalogue);
 // Equal for nodes that the scheduler describes alike.
 std::string shape_of(const NodeFacts& node);

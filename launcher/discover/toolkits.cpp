@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "plan/compatibility.hpp"
+
 namespace gpujob::discover {
 namespace {
 
@@ -116,6 +118,26 @@ std::vector<Toolchain> toolchains_from(const std::vector<Trial>& trials) {
                   [](const Toolchain& a, const Toolchain& b) { return a.cuda == b.cuda; }),
       toolchains.end());
   return toolchains;
+}
+
+std::optional<std::string> older_gcc_for(const Toolchain& toolchain, const Strings& modules,
+                                         const Catalogue& catalogue) {
+  const auto too_new = [&](const HostCompiler& compiler) {
+    return toolchain.cuda && plan::host_compiler_too_new(catalogue, *toolchain.cuda, compiler);
+  };
+  if (!toolchain.host_compiler || !too_new(*toolchain.host_compiler)) return std::nullopt;
+  std::optional<std::string> best;
+  std::optional<Version> best_version;
+  for (const std::string& module : modules) {
+    const Strings parts = split(lower(module), '/');
+    if (parts.size() < 2 || parts[parts.size() - 2] != "gcc") continue;
+    const auto version = leading_version(parts.back());
+    if (best_version < version && !too_new({.command = "gcc", .version = version})) {
+      best = module;
+      best_version = version;
+    }
+  }
+  return best;
 }
 
 }  // namespace gpujob::discover

@@ -23,4 +23,8 @@ Trial read_trial(std::string_view text);
 // A toolchain for each version that a trial of one of `cuda_modules` found, the newest first.
 std::vector<Toolchain> toolchains_from(const std::vector<Trial>& trials);
 
+// The newest gcc module that the toolkit accepts, if the gcc that it came with is too new for it.
+std::optional<std::string> older_gcc_for(const Toolchain& toolchain, const Strings& modules,
+                                         const Catalogue& catalogue);
+
 }  // namespace gpujob::discover

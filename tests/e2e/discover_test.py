@@ -45,11 +45,15 @@ class OnSlurm(DiscoverTest):
         cls.ssh = start_ssh(cls, cls.slurm.env)
 
     def add_modules(self):
-        """One toolkit that loads directly, one behind a compiler, and one with no nvcc here."""
+        """One toolkit needs an older gcc, one is hidden behind a gcc, and one has no nvcc here."""
         if not LMOD.exists():
             self.skipTest("needs Lmod")
         self.env |= {"MODULESHOME": str(LMOD), "MODULEPATH": str(self.work / "core")}
-        self.write("core/gcc/12.lua", f'prepend_path("MODULEPATH", "{self.work}/gcc12")')
+        for version in (10, 11, 12):
+            write_program(self.work / f"gcc-{version}/gcc", f"#!/bin/sh\necho {version}.3.0")
+            self.write(f"core/gcc/{version}.lua", f'prepend_path("PATH", "{self.work}/gcc-{version}")\n'
+                                                  f'prepend_path("MODULEPATH", "{self.work}/gcc{version}")')
+        self.env["PATH"] = f"{self.work}/gcc-12:{self.env['PATH']}"
         self.write("core/cuda/12.9.lua", "")
         self.write("core/cudnn/8.9-cuda12.lua", "")
         self.write("core/openmpi/4.1.5.lua", "")
@@ -78,7 +82,7 @@ class OnSlurm(DiscoverTest):
         self.assertIn("perhaps openmpi/4.1.5", text)
         self.assertNotIn("cudnn", text)
         self.assertRegex(self.script(), "module load gcc/12;.*\nmodule load CUDA/12.4.1;")
-        self.assertIn("module load cuda/11.8.0;", self.script("--cuda", "11.8"))
+        self.assertRegex(self.script("--cuda", "11.8"), "module load gcc/11;.*\nmodule load cuda/11.8.0;")
 
     def test_a_probe_learns_each_card_and_its_driver(self):
         write_program(self.work / "bin/nvidia-smi", NVIDIA_SMI)
@@ -86,7 +90,7 @@ class OnSlurm(DiscoverTest):
         text = self.discover("--probe")
         self.assertIn("gpu: NVIDIA A100-SXM4-80GB  # seen on g2", text)
         self.assertIn("compute_mode: exclusive-process", text)
-        self.assertIn("sm_89", self.gpujob("flags", "--site", "s.yaml", "--gpu", "z9").stdout)
+        self.assertIn("name: NVIDIA Z9\n    compute_capability: '8.9'", text)
 
         self.write("s.yaml", text.replace("535.104.05", "470.57.02"))
         self.assertIn("470.57.02 in the file, and 535.104.05", self.check_live("--probe", expect=1))
