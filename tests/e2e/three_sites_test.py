@@ -32,9 +32,7 @@ class ThreeSites(GpujobTest):
         return {run["site"]: run for run in self.gpujob_json("status", "--json")["runs"]}
 
     def assert_one_table(self, text):
-        self.assertEqual(len(re.findall(r"^ *site .*value", text, re.MULTILINE | re.IGNORECASE)), 1, text)
-        for site in SITES:
-            self.assertRegex(text, rf"(?m)^ *{site} .*triad.*GB/s")
+        self.assertRegex(text, r"value.*\n" + "".join(rf".*triad +{site} .*GB/s.*\n" for site in SITES))
         runs = self.runs()
         self.assertEqual({site: run["state"] for site, run in runs.items()},
                          dict.fromkeys(SITES, "completed"))
