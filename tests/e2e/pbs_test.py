@@ -40,6 +40,9 @@ class OnEitherScheduler:
         options = ["-x"] if self.scheduler == "pbspro" else []
         return self.command("qstat", "-f", "-t", *options, job_id).stdout
 
+    def await_end(self, job):
+        wait_until(lambda: set(re.findall("job_state = (.)", self.listing(job["job_id"]))) in ({"C"}, {"F"}))
+
     def test_bench_measures_on_the_node_that_the_scheduler_names(self):
         run = self.only_run(*HOST_BENCH, "--nodelist", "gpu02")
         self.assertEqual(run["state"], "completed")
@@ -65,7 +68,7 @@ class OnEitherScheduler:
         self.work = self.work / "it's here"
         self.write("job.sh", f"{head}\nexport WORDS=$'two words\\n\\'' && each_node {command}\n")
         self.gpujob("submit", "job.sh", "--detach", "--force")
-        return self.only_run("wait", "--json", expect=None), self.gpujob("logs", "last").stdout
+        return self.only_run("wait", "last", "--json", expect=None), self.gpujob("logs", "last").stdout
 
     def test_each_node_has_the_environment_and_folder_and_its_own_gpus(self):
         run, log = self.run_on_each_node(
@@ -93,14 +96,14 @@ class OnEitherScheduler:
     def test_a_script_keeps_its_directives_folder_and_status(self):
         job = self.submit('#PBS -l walltime=00:07:00\n#PBS -j oe\n#PBS -o mine.log\n'
                           'echo "from $PBS_O_WORKDIR"; exit 3')
-        self.assertEqual(self.only_run("wait", "--json", expect=1)["state"], "failed")
+        self.assertEqual(self.only_run("wait", "last", "--json", expect=1)["state"], "failed")
         self.assertIn(f"from {self.work}\n", self.gpujob("logs", "last").stdout)
         self.assertIn("Resource_List.walltime = 00:07:00", self.listing(job["job_id"]))
         wait_until((self.work / "mine.log").exists)
 
     def test_the_time_limit_is_a_timeout(self):
         self.submit("#PBS -l walltime=00:00:02\nsleep 300")
-        self.assertEqual(self.only_run("wait", "--json", expect=1)["state"], "timeout")
+        self.assertEqual(self.only_run("wait", "last", "--json", expect=1)["state"], "timeout")
 
     def test_cancels_a_waiting_and_a_running_job(self):
         running = self.submit(f"#PBS -l {self.three_gpus}\necho begun; sleep 300", "--force")
@@ -111,13 +114,13 @@ class OnEitherScheduler:
         for job in (waiting, running):
             self.gpujob("cancel", job["id"])
             self.assertEqual(self.only_run("wait", job["id"], "--json", expect=1)["state"], "cancelled")
-            self.assertRegex(self.listing(job["job_id"]), "job_state = [CEF]")
+            self.await_end(job)
 
     def test_a_qdel_from_outside_is_seen(self):
         job = self.submit("echo begun; sleep 300")
         self.await_start()
         self.command("qdel", job["job_id"])
-        self.assertEqual(self.only_run("wait", "--json", expect=1)["state"], "cancelled")
+        self.assertEqual(self.only_run("wait", "last", "--json", expect=1)["state"], "cancelled")
 
     def test_a_rejection_is_told_in_the_schedulers_words(self):
         self.write("site.yaml", site_file(self.scheduler).replace("batch", "nosuch"))
@@ -139,7 +142,7 @@ class OnEitherScheduler:
         self.await_start()
         self.gpujob("cancel", "last")
         self.assertEqual(self.only_run("wait", "last", "--json", expect=1)["state"], "cancelled")
-        self.assertNotRegex(self.listing(job["job_id"]), "job_state = [QRB]")
+        self.await_end(job)
 
     def test_sweep_covers_each_node_once_and_names_the_one_that_is_down(self):
         done = self.gpujob("sweep", "--suite", "host")
@@ -163,7 +166,8 @@ class OnEitherScheduler:
     @stand_in_only
     def test_a_job_that_the_scheduler_forgets_at_once_still_ends(self):
         self.configure(keep_seconds=0)
-        for body, state in [("true", "completed"), ("exit 3", "failed")]:
+        for body, state in [("true", "completed"), ("exit 3", "failed"),
+                            ("#PBS -l walltime=00:00:02\nsleep 300", "timeout")]:
             self.submit(body)
             self.assertEqual(self.only_run("wait", "last", "--json", expect=None)["state"], state)
 
