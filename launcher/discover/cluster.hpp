@@ -33,6 +33,7 @@ struct QueueFacts {
   bool is_default = false;
   std::string closed;  // why it takes no jobs from users
   std::vector<NodeFacts> nodes;
+  bool may_have_fewer_nodes = false;  // the server ties none to it, but Moab or a hook may
 };
 
 struct Cluster {

@@ -42,7 +42,7 @@ class QueueComparison {
     compare_count("max_gpus", queue_.max_gpus, live.max_gpus);
   }
 
-  void compare_nodes(std::vector<NodeKind> kinds) {
+  void compare_nodes(std::vector<NodeKind> kinds, bool may_be_fewer) {
     for (NodeKind& kind : kinds) {
       // Where jobs do not ask for GPUs, the scheduler need not know of them.
       if (site_.gpu_request == GpuRequest::none && kind.example.gpus == 0) {
@@ -64,10 +64,11 @@ class QueueComparison {
         live.count = live.count.value_or(0) + kind.type.count.value_or(0);
         live.memory_mib = std::max(live.memory_mib, kind.type.memory_mib);
       }
+      if (may_be_fewer && entry.count < live.count) live.count.reset();
       compare_node(entry, live, nearest->example);
     }
     for (const NodeKind& kind : kinds) {
-      if (kind.example.gpus == 0 || has(described, &kind)) continue;
+      if (may_be_fewer || kind.example.gpus == 0 || has(described, &kind)) continue;
       report_problem(fmt::format("the file lacks its {} with {}, such as {}",
                                  counted(kind.type.count.value_or(0), "node"),
                                  describe_gpus({kind.type}), kind.example.name),
@@ -155,7 +156,7 @@ void compare_queues(const Site& site, const Cluster& cluster, const Catalogue& c
       comparison.report_problem("it takes no jobs, as " + why, "");
     } else {
       comparison.compare_limits(live->limits);
-      comparison.compare_nodes(node_kinds(*live, catalogue));
+      comparison.compare_nodes(node_kinds(*live, catalogue), live->may_have_fewer_nodes);
     }
   }
   for (const QueueFacts* live : usable_queues(cluster)) {

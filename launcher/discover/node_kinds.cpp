@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <set>
 #include <tuple>
 
 #include "discover/gpu_labels.hpp"
@@ -81,13 +82,21 @@ bool has_gpus(const QueueFacts& queue) {
 std::string why_unusable(const QueueFacts& queue) {
   if (!queue.closed.empty()) return queue.closed;
   if (!is_plain_name(queue.limits.name)) return "its name has unusual characters";
+  const Queue& limits = queue.limits;
+  if ((limits.max_nodes && limits.min_nodes > limits.max_nodes) ||
+      (limits.max_seconds && limits.min_seconds > limits.max_seconds)) {
+    return "no job meets its limits";
+  }
   return queue.nodes.empty() ? "it has no nodes" : "";
 }
 
 std::vector<const QueueFacts*> usable_queues(const Cluster& cluster) {
   std::vector<const QueueFacts*> queues;
+  std::set<std::string> names;
   for (const QueueFacts& queue : cluster.queues) {
-    if (why_unusable(queue).empty()) queues.push_back(&queue);
+    if (why_unusable(queue).empty() && names.insert(queue.limits.name).second) {
+      queues.push_back(&queue);
+    }
   }
   std::stable_sort(queues.begin(), queues.end(), [](const QueueFacts* a, const QueueFacts* b) {
     return std::tuple(has_gpus(*a), a->is_default) > std::tuple(has_gpus(*b), b->is_default);

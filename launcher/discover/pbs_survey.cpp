@@ -23,7 +23,7 @@ std::optional<std::int64_t> whole_mib(std::string_view size) {
   // parse_size_mib rounds up, and a job cannot have more than there is.
   const auto kib =
       size.ends_with("kb") ? parse_integer(size.substr(0, size.size() - 2)) : std::nullopt;
-  return kib ? *kib / 1024 : parse_size_mib(size);
+  return parse_size_mib(kib ? std::to_string(*kib / 1024) : std::string(size));
 }
 
 NodeFacts read_node(const PbsRecord& record) {
@@ -94,6 +94,8 @@ QueueFacts read_queue(const PbsRecord& record, const sched::PbsCluster& cluster,
     queue.nodes.push_back(read_node(*node));
     if (queue.limits.max_gpus == 0) queue.nodes.back().gpus = 0;
   }
+  queue.may_have_fewer_nodes =
+      cluster.queues.size() > 1 && queue.nodes.size() == cluster.nodes.size();
   return queue;
 }
 

@@ -37,8 +37,8 @@ std::optional<Card> read_card(std::string_view log) {
             .seen_on = facts["probe node"]};
   constexpr int kLargestMajor = 99;
   const auto capability = Version::parse(facts["probe compute_cap"]);
-  if (capability && capability->fields.size() == 2 && capability->field(0) <= kLargestMajor &&
-      capability->field(1) < 10) {
+  if (capability && capability->fields.size() == 2 && capability->field(0) > 0 &&
+      capability->field(0) <= kLargestMajor && capability->field(1) < 10) {
     card.sm = capability->field(0) * 10 + capability->field(1);
   }
   return card.driver && !card.name.empty() ? std::optional(card) : std::nullopt;

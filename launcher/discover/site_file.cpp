@@ -128,6 +128,9 @@ Block queue_block(const QueueFacts& queue, const std::vector<NodeKind>& kinds) {
                   [](const NodeKind& kind) { return !kind.read_from.empty(); })) {
     block.add("unconfirmed", "[gpu]");
   }
+  if (queue.may_have_fewer_nodes) {
+    block.mark_unknown("its own nodes", "the server ties none to it, so these are all there are");
+  }
   if (kinds.size() == 1) {
     add_nodes(block, kinds.front(), false);
     return block;

@@ -11,9 +11,9 @@ using Settings = std::map<std::string, std::string>;
 enum Column { kPartition, kCpus, kMemory, kNode, kState, kGres, kFeatures, kReason, kColumns };
 
 std::optional<int> positive(std::string_view text) {
-  // sinfo writes "32+" where one line stands for unlike nodes.
-  const auto value = parse_integer(text.substr(0, text.find('+')));
-  if (!value || *value <= 0 || *value > INT32_MAX) return std::nullopt;
+  constexpr int kLargest = 1'000'000;
+  const auto value = parse_integer(text);
+  if (!value || *value <= 0 || *value > kLargest) return std::nullopt;
   return static_cast<int>(*value);
 }
 
@@ -30,7 +30,7 @@ void add_node(std::vector<NodeFacts>& nodes, const Strings& columns) {
                          .gpu_type = std::move(status.gpu_type),
                          .features = std::move(status.features),
                          .cores = positive(columns[kCpus]),
-                         .memory_mib = positive(columns[kMemory])});
+                         .memory_mib = parse_size_mib(columns[kMemory])});
     }
   }
   if (by_type.empty()) return;

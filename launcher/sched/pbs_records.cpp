@@ -14,8 +14,9 @@ Strings PbsRecord::list(std::string_view key) const {
 }
 
 std::optional<int> PbsRecord::count(std::string_view key) const {
+  constexpr int kLargest = 1'000'000;  // sites write "no limit" as a huge number
   const auto value = parse_integer((*this)[key]);
-  if (!value || *value < 0 || *value > INT32_MAX) return std::nullopt;
+  if (!value || *value < 0 || *value > kLargest) return std::nullopt;
   return static_cast<int>(*value);
 }
 

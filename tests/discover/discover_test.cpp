@@ -200,6 +200,18 @@ TEST(Drift, ADiscoveredFileHasNone) {
   EXPECT_EQ(differences(site_of(slurm_cluster()), slurm_cluster()), Strings{});
 }
 
+TEST(Drift, NodesThatNoQueueOwnsAreNoDifference) {
+  const Cluster cluster = read_pbs(Scheduler::torque,
+                                   "Queue: a\n    enabled = True\nQueue: b\n    enabled = True\n"
+                                   "n1\n     state = free\n     gpus = 2\n"
+                                   "n2\n     state = free\n     gpus = 4\n",
+                                   "");
+  const std::string start = "{format: 1, name: s, scheduler: torque, queues: [{name: a, ";
+  EXPECT_EQ(differences(test::site_from(start + "gpus_per_node: 2}]}"), cluster), Strings{});
+  EXPECT_EQ(differences(test::site_from(start + "gpus_per_node: 8}]}"), cluster).size(), 1U);
+  EXPECT_TRUE(contains(file_of(cluster), "# its own nodes: not learnt"));
+}
+
 TEST(Drift, NamesEachDifference) {
   const Site site = test::site_from(R"(
 format: 1
@@ -213,15 +225,14 @@ queues:
   - {name: cpu, gpus_per_node: 0, max_time: 1h}
 )");
   const Trial newer{.nvcc = Version::parse("12.6"), .brought_nvcc = true};
-  EXPECT_EQ(
-      differences(site, slurm_cluster(), {{.missing = "cuda/11.8"}, newer}),
-      (Strings{"queue gpu: max_time is 72:00:00 in the file, and 48:00:00 on the cluster",
-               "queue gpu: gpus_per_node is 8 in the file, and 4 on the cluster",
-               "queue gpu: the file lacks its 1 node with 2 x V100, such as v1",
-               "queue gpus: the cluster shows no such queue",
-               "queue old: it takes no jobs, as its state is INACTIVE",
-               "module cuda/11.8 does not load",
-               "cuda is CUDA 12.2 in the file, and 12.6 on the cluster"}));
+  EXPECT_EQ(differences(site, slurm_cluster(), {{.missing = "cuda/11.8"}, newer}),
+            (Strings{"queue gpu: max_time is 72:00:00 in the file, and 48:00:00 on the cluster",
+                     "queue gpu: gpus_per_node is 8 in the file, and 4 on the cluster",
+                     "queue gpu: the file lacks its 1 node with 2 x V100, such as v1",
+                     "queue gpus: the cluster shows no such queue",
+                     "queue old: it takes no jobs, as its state is INACTIVE",
+                     "module cuda/11.8 does not load",
+                     "cuda is CUDA 12.2 in the file, and 12.6 on the cluster"}));
 }
 
 }  // namespace

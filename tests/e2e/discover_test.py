@@ -152,6 +152,17 @@ class OnPbs:
         self.assertIn("is 4 in the file, and 3 on the cluster", self.check_live(expect=1))
 
     @stand_in_only
+    def test_a_label_names_and_selects_the_card(self):
+        nodes = {name: node | {"tags": ["v100" if name == "gpu02" else "t4"]}
+                 for name, node in self.stand_in.defaults["nodes"].items()}
+        self.stand_in.configure(nodes=nodes)
+        self.addCleanup(self.stand_in.configure)
+        self.discover()
+        [run] = self.gpujob_json("bench", "--site", "s.yaml", "--gpu", "v100", "--suite", "host",
+                                 "--json")["runs"]
+        self.assertEqual(run["results"][0]["node"], "gpu02")
+
+    @stand_in_only
     def test_a_probe_learns_each_card_and_its_driver(self):
         write_program(self.stand_in.folder / "bin/nvidia-smi", NVIDIA_SMI)
         self.assertEqual(self.discover("--probe").count("driver: '535.104.05'"), 2)
