@@ -128,14 +128,20 @@ Draft draft_for(const Site& site, const Request& request, const Catalogue& catal
   return draft;
 }
 
+std::string card_of(const Choice& choice) {
+  const auto& gpu = choice.node_types.front().gpu;
+  return gpu ? gpu->family : "";
+}
+
 Plan first_that_fits(const Site& site, const Request& request, const Catalogue& catalogue,
                      const std::vector<Choice>& choices) {
   std::vector<Problem> fewest;
   std::set<Topic> refused;
   for (const Choice& choice : choices) {
     Draft draft = draft_for(site, request, catalogue, choice);
-    // A queue whose limit is unknown is no answer to one whose limit is too low.
+    // That a limit is unknown is no reason to move the job to another kind of card.
     const bool only_by_ignorance =
+        card_of(choice) != card_of(choices.front()) &&
         std::any_of(draft.unchecked.begin(), draft.unchecked.end(),
                     [&](Topic topic) { return refused.contains(topic); });
     if (only_by_ignorance) continue;

@@ -165,6 +165,7 @@ TEST(Queue, IsTheFirstThatFits) {
   EXPECT_THAT(
       refusal("polaris", {.queue = "prod", .nodes = 12, .seconds = 6 * 3600, .options = options}),
       HasSubstr("at most 3 hours"));
+  EXPECT_EQ(plan_for("perlmutter", {.nodes = 2}).queue.name, "regular");
   EXPECT_EQ(plan_for("expanse", {.gpus = 4, .options = options}).queue.name, "gpu");
   EXPECT_EQ(plan_for("casper", {.gpu = "A100 40GB", .options = options}).gpu_type, "a100_40gb");
 }
