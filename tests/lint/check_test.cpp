@@ -79,6 +79,11 @@ TEST(Check, MendsASpaceAfterABackslash) {
   EXPECT_EQ(mended_on_terra(kHeader + "./a \\ \n  --b\n").text, kHeader + "./a \\\n  --b\n");
 }
 
+TEST(Check, SeesColourCodesUnlessTheyAreQuoted) {
+  EXPECT_EQ(alarms_in(mended_on_terra(kHeader + "echo '\033[1m'\n\033[1m./a\n").remaining),
+            Strings{"control-character@4"});
+}
+
 TEST(Check, MendsSeveralFaultsAtOnce) {
   EXPECT_EQ(
       mended_on_terra("#SBATCH \u2013partition=GPU\r\n\r\nset -e\r\n#SBATCH -gres=gpu=1\r\n./a")

@@ -58,7 +58,8 @@ class Why(GpujobTest):
 
     def test_it_says_when_it_recognises_nothing(self):
         self.assertIn("No known error", self.gpujob("why", "-", stdin="all is well\n").stdout)
-        self.assertEqual(self.gpujob_json("why", "-", "--json"), {"format": 1, "findings": []})
+        self.assertEqual(self.gpujob_json("why", "-", "--json", stdin="ok"), {"format": 1, "findings": []})
+        self.assertIn("the log is empty", self.gpujob("why", "-").stdout)
 
     def test_bytes_that_are_no_utf8_stay_text(self):
         log = self.write("job.out", b"line 1: caf\xe9\x1b]0;x\x07: command not found\n")

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <set>
+#include <utility>
 
 #include "lint/words.hpp"
 #include "plan/compatibility.hpp"
@@ -95,6 +96,10 @@ void BuildTargets::check_nvcc(const Step& step, const NvccCall& call,
 
 void BuildTargets::check_build_tool(const Step& step, const std::optional<Version>& cuda) {
   std::vector<Setting> settings = step.settings;
+  for (const Setting& setting : step.name == "export" ? step.settings : std::vector<Setting>()) {
+    if (one_of(setting.name, "NVCCFLAGS NVCC_FLAGS CUDAFLAGS CUDA_ARCH")) for_make_ = setting;
+  }
+  if (step.name == "make" && for_make_) settings.push_back(*std::exchange(for_make_, std::nullopt));
   for (const Argument& word :
        one_of(step.name, "cmake make") ? step.words : std::vector<Argument>()) {
     const Halves halves = cut(word.text, '=');

@@ -41,6 +41,7 @@ class BuildTargets {
   const Job& job_;
   Findings& findings_;
   bool has_flags_in_environment_;
+  std::optional<Setting> for_make_;  // flags that were exported, which make takes as its own
   std::vector<Misfit> misfits_;
   bool any_fits_ = false;
 };

@@ -1,5 +1,7 @@
 #include "lint/encoding.hpp"
 
+#include <fmt/core.h>
+
 #include "lint/rules/rules.hpp"
 #include "util/error.hpp"
 
@@ -8,6 +10,23 @@ namespace {
 
 int line_at(std::string_view text, std::size_t offset) {
   return static_cast<int>(std::count(text.begin(), text.begin() + offset, '\n')) + 1;
+}
+
+// Colour codes from a terminal, or a stray carriage return. In quotes they may be meant.
+void check_control_characters(std::string_view text, Findings& findings) {
+  for (auto at = text.find_first_of("\033\r\032"); at != std::string_view::npos;
+       at = text.find_first_of("\033\r\032", text.find('\n', at))) {
+    const std::size_t start = text.rfind('\n', at) + 1;
+    const std::string_view before = text.substr(start, at - start);
+    const bool is_directive = before.starts_with("#SBATCH") || before.starts_with("#PBS");
+    if (!is_directive && before.find_first_of("#'\"") != std::string_view::npos) continue;
+    findings.push_back(
+        {line_at(text, at), Severity::warning, "control-character",
+         fmt::format("the invisible control character {} becomes part of a word here",
+                     printable(text.substr(at, 1))),
+         "retype the line"});
+    return;
+  }
 }
 
 }  // namespace
@@ -45,6 +64,7 @@ std::string check_encoding(std::string_view bytes, const Site& site, Findings& f
            "save it with Unix (LF) line endings");
     text = replace_all(text, has_only_returns ? "\r" : "\r\n", "\n");
   }
+  check_control_characters(text, findings);
   constexpr std::size_t kBytesTorqueChecks = 50;
   const std::string_view start = std::string_view(text).substr(0, kBytesTorqueChecks);
   const auto odd =

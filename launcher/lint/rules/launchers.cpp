@@ -9,7 +9,7 @@ namespace {
 constexpr std::string_view kMpiLaunchers = "mpirun mpiexec mpiexec.hydra orterun";
 constexpr std::string_view kWaysToOtherNodes =
     "srun mpirun mpiexec orterun ibrun aprun pbsdsh pbs_tmrsh ssh pdsh NODEFILE NODELIST charmrun "
-    "horovodrun deepspeed parallel dask ray ddt .sh";
+    "horovodrun deepspeed parallel dask ray ddt launch .sh";
 
 // The launcher's own options end at the program, whose options may look the same.
 Options launcher_options(const Step& step) {
@@ -72,6 +72,12 @@ class Launchers {
 
  private:
   void check(const Step& step) {
+    if (step.name == "wait") in_background_ = 0;
+    if (step.word(0).starts_with("./") && !step.piped &&
+        !mentions(step.name, ".sh monitor watch")) {
+      check_exclusive_mode(step, Count{in_background_ + 1, step.line}, {});
+      in_background_ += step.background && step.reach != Reach::possible ? 1 : 0;
+    }
     if (step.name == "srun") check_srun(step, launcher_options(step));
     if (one_of(step.name, kMpiLaunchers)) check_mpirun(step, launcher_options(step));
     if (step.has_word("torchrun torch.distributed.launch torch.distributed.run"))
@@ -95,7 +101,8 @@ class Launchers {
   void check_mpirun(const Step& step, const Options& options) {
     const AskedCount ranks = number_of(options, "-np -n --np --n -c");
     const std::int64_t slots = value_or(asked_.tasks, value_or(asked_.nodes, 1));
-    check_exclusive_mode(step, ranks ? ranks : AskedCount({slots, step.line}), options);
+    if (value_or(ranks, 0) <= slots || allows_sharing_)
+      check_exclusive_mode(step, ranks ? ranks : AskedCount({slots, step.line}), options);
     if (!ranks || allows_sharing_) return;
     const std::string variable = job_.is_slurm() ? "$SLURM_NTASKS" : "$(wc -l < \"$PBS_NODEFILE\")";
     if (const auto most = cores(); most && ranks->value > *most) {
@@ -164,10 +171,10 @@ class Launchers {
     if (!is_exclusive || has_mps_ || !is_counted || gpus == 0 || ranks->value <= gpus) return;
     report(step,
            {ranks->line, Severity::warning, "exclusive-gpu",
-            fmt::format("{} ranks share {}, but the cards here are in exclusive-process mode: "
+            fmt::format("{} processes share {}, but the cards here are in exclusive-process mode: "
                         "a second process finds them \"busy or unavailable\"",
                         ranks->value, counted(gpus, "GPU")),
-            "start one rank per GPU, or let only that many use one"},
+            "start one process per GPU, or let only that many use one"},
            findings_);
   }
 
@@ -221,6 +228,7 @@ class Launchers {
   Findings& findings_;
   bool allows_sharing_ = false;
   bool has_mps_ = false;
+  std::int64_t in_background_ = 0;
 };
 
 }  // namespace

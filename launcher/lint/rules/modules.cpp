@@ -44,7 +44,7 @@ void load(const Job& job, const Step& step, const Argument& module, Modules& mod
 }
 
 void remove_cuda(const Step& step, Modules& modules) {
-  if (step.reach == Reach::possible || step.in_subshell) {
+  if (step.reach == Reach::possible) {
     if (modules.cuda) modules.cuda->version.reset();
     return;
   }

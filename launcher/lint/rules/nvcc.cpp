@@ -144,6 +144,14 @@ void check_nvcc_options(const Job& job, const Step& step, const NvccCall& call,
            word.text);
     }
   }
+  if (call.output.ends_with(".cu")) {
+    report(step,
+           {step.line, Severity::error, "nvcc-option",
+            fmt::format("-o names the output, so nvcc would overwrite the source {}",
+                        shortened(call.output)),
+            "write -o PROGRAM SOURCE.cu"},
+           findings);
+  }
   if (cuda) check_dialect(job, step, call.dialect, *cuda, findings);
 }
 

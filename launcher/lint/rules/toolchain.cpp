@@ -24,17 +24,20 @@ class ToolchainRules {
       for (const Argument& module : command ? command->loads : std::vector<Argument>()) {
         if (is_cuda_module(module.text)) last_cuda_load_ = module.line;
       }
+      if (step.runs_program() || one_of(step.name, "nvcc make cmake")) last_work_ = step.line;
     }
   }
 
   void run() {
     BuildTargets targets(job_, findings_);
     for (const Step& step : job_.steps) {
+      enter_or_leave_subshell(step);
       const int loaded_on = modules_.cuda ? modules_.cuda->line : 0;
       follow(job_, step, modules_);
       std::optional<Version> cuda = modules_.cuda ? modules_.cuda->version : std::nullopt;
       if (cuda && modules_.cuda->line != loaded_on) check_driver(step, modules_.cuda->line, *cuda);
       check_availability(step);
+      was_used_ |= modules_.cuda && (step.runs_program() || step.name == "nvcc");
       check_tool(step, cuda);
       if (const auto call = nvcc_call(step)) {
         if (contains(call->program, "/")) cuda = cuda_version_of(job_, call->program);
@@ -53,6 +56,12 @@ class ToolchainRules {
   }
 
  private:
+  void enter_or_leave_subshell(const Step& step) {
+    if (step.in_subshell && !outside_subshell_) outside_subshell_ = modules_;
+    if (!step.in_subshell && outside_subshell_)
+      modules_ = *std::exchange(outside_subshell_, std::nullopt);
+  }
+
   std::string load_advice() const {
     const std::string command = job_.advice->load_cuda();
     return command.empty() ? "load a CUDA module that suits this site" : command;
@@ -99,8 +108,10 @@ class ToolchainRules {
       return;
     const bool runs_own_program = step.runs_program() && (contains(step.word(0), "/") ||
                                                           one_of(step.name, "srun mpirun mpiexec"));
-    const bool builds = needs_toolkit || one_of(step.name, "make cmake");
-    if (modules_.cuda_removed_on > 0 && (builds || runs_own_program)) {
+    // A module that has served its purpose may be purged: nvcc links the runtime statically.
+    const bool may_need_it =
+        (!was_used_ || links_shared_cuda_) && (runs_own_program || one_of(step.name, "make cmake"));
+    if (modules_.cuda_removed_on > 0 && (needs_toolkit || may_need_it)) {
       findings_.push_back(
           {modules_.cuda_removed_on, needs_toolkit ? Severity::error : Severity::warning,
            "module-unloaded",
@@ -112,6 +123,12 @@ class ToolchainRules {
                            fmt::format("{} runs before the CUDA module is loaded on line {}, so it "
                                        "is not found",
                                        step.name, last_cuda_load_),
+                           "load the module above this line"});
+    } else if (runs_own_program && last_cuda_load_ > std::max(step.line, last_work_)) {
+      findings_.push_back({step.line, Severity::warning, "module-order",
+                           fmt::format("this runs before the CUDA module is loaded on line {}, and "
+                                       "may not find its libraries",
+                                       last_cuda_load_),
                            "load the module above this line"});
     } else if (needs_toolkit) {
       const Option* exported = job_.option("export");
@@ -198,7 +215,10 @@ class ToolchainRules {
   const Job& job_;
   Findings& findings_;
   Modules modules_;
+  std::optional<Modules> outside_subshell_;
   int last_cuda_load_ = 0;
+  int last_work_ = 0;
+  bool was_used_ = false;
   bool reported_missing_ = false;
   bool links_shared_cuda_ = false;
   std::optional<Version> built_with_;

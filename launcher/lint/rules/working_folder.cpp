@@ -38,6 +38,8 @@ void check_start_in_home(const Job& job, Findings& findings) {
     const bool is_sourced = one_of(step.name, "source .") && mentions(step.source, "PBS_O_WORKDIR");
     if (one_of(step.name, "cd pushd") || is_sourced || step.has_word("-wdir --wdir -wd")) return;
     const std::string file = relative_file(step);
+    // From here on, a relative path may mean a file that the job itself has put there.
+    if (file.empty() && one_of(step.name, "cp mv ln rsync tar unzip git cat tee nvcc")) return;
     if (file.empty() || step.reach == Reach::possible) continue;
     const bool changes_later = job.any_step_mentions("PBS_O_WORKDIR");
     Finding finding{changes_later ? step.line : 0, job.unless_in_usage("-d -w", Severity::error),
@@ -53,6 +55,30 @@ void check_start_in_home(const Job& job, Findings& findings) {
     }
     findings.push_back(std::move(finding));
     return;
+  }
+}
+
+// cd to an empty variable goes to $HOME, without a word.
+void check_misspelt_folder(const Job& job, Findings& findings) {
+  const std::string right = job.is_slurm() ? "SLURM_SUBMIT_DIR" : "PBS_O_WORKDIR";
+  for (const Step& step : job.steps) {
+    if (step.name != "cd" || step.words.size() != 2) continue;
+    const Argument& folder = step.words[1];
+    const std::string name =
+        cut(folder.text.substr(folder.text.starts_with('$') ? 1 : 0), '/').first;
+    const bool is_slip = has(step.outside_variables, name) && name != right &&
+                         mentions(name, "DIR") && !contains(name, "INITDIR") &&
+                         closest_match(name, {right});
+    if (!is_slip && !(folder.known && name == right)) continue;
+    report(
+        step,
+        {step.line, Severity::error, "working-folder",
+         is_slip ? fmt::format(
+                       "${} is not set, so this does not lead to the job's working directory", name)
+                 : fmt::format("without a $, or in single quotes, {} is not expanded, and cd fails",
+                               name),
+         fmt::format("write cd \"${}\"", right)},
+        findings);
   }
 }
 
@@ -94,6 +120,7 @@ void check_output_folder(const Job& job, Findings& findings) {
 void check_working_folder(const Job& job, Findings& findings) {
   if (!job.has_scheduler()) return;
   if (job.directives_are_sound) check_start_in_home(job, findings);
+  check_misspelt_folder(job, findings);
   check_own_path(job, findings);
   check_output_folder(job, findings);
 }
