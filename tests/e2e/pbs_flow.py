@@ -1,9 +1,8 @@
-"""Submitting, following and cancelling on Torque and PBS Pro; pbs_cluster.py says on what."""
+"""The tests of submitting, following and cancelling that Torque and PBS Pro share."""
 
 import re
-import unittest
 
-from harness import GpujobTest, wait_until
+from harness import wait_until
 from pbs_cluster import site_file, stand_in_only, start_pbs
 
 HOST_BENCH = ("bench", "--suite", "host", "--json")
@@ -176,29 +175,3 @@ class OnEitherScheduler:
         self.configure(down=True)
         wait_until(lambda: "cannot connect to server" in self.gpujob("status").stderr)
         self.assertEqual(self.only_run("status", "--json")["state"], "queued")
-
-
-class Torque(OnEitherScheduler, GpujobTest):
-    scheduler, array_option, array_index = "torque", "-t", "PBS_ARRAYID"
-    three_gpus = "nodes=1:gpus=3"
-
-    def test_each_node_uses_only_the_gpus_that_it_was_given(self):
-        neighbour = self.submit("#PBS -l nodes=gpu01:gpus=1\necho begun; sleep 300", "--force")
-        self.addCleanup(self.gpujob, "cancel", neighbour["id"])
-        self.await_start()
-        # A Torque with cgroups sets no CUDA_VISIBLE_DEVICES.
-        for sets_variable in (True, False) if self.stand_in else (True,):
-            if self.stand_in:
-                self.configure(sets_visible_devices=sets_variable)
-            self.gpujob("bench", "--suite", "device", "--nodes", "2", expect=None)
-            seen = re.findall(r"(?ms)^node +(\S+).*?^visible +CUDA_VISIBLE_DEVICES=(\S+)",
-                              self.gpujob("logs", "last").stdout)
-            self.assertEqual(dict(seen), {"gpu01": "1", "gpu02": "0"})
-
-
-class PbsPro(OnEitherScheduler, GpujobTest):
-    scheduler, array_option, array_index = "pbspro", "-J", "PBS_ARRAY_INDEX"
-    three_gpus = "select=1:ngpus=3"
-
-
-unittest.main()
