@@ -40,9 +40,16 @@ print("%-52s mean %7.1f ms, sd %6.1f, max %7.1f" %
 
 measure "script" "$gpujob script --site terra --account 1" -N --warmup 5 --runs 200
 
-# Slurm starts jobs on a beat of one second, so each launcher starts at the same point of it.
-settle=(--runs "$runs" --prepare 'rm -f ended; while squeue -h | grep -q .; do sleep 0.1; done
-                                  python3 -c "import time; time.sleep(1 - time.time() % 1)"')
+# Slurm starts jobs on a beat of one second, so each launcher's runs are spread evenly over it.
+cat >settle.py <<PYTHON
+import os, subprocess, time
+while subprocess.check_output(["squeue", "--noheader"]):
+    time.sleep(0.1)
+with open("count", "a") as count:
+    count.write("x")
+time.sleep((os.path.getsize("count") / $runs - time.time()) % 1)
+PYTHON
+settle=(--runs "$runs" --prepare 'rm -f ended; python3 settle.py')
 submit="$gpujob submit job.sh --site site.yaml"
 measure "floor: sbatch, then watch for the job's last file" \
   'sbatch job.sh; until [ -e ended ]; do sleep 0.005; done' "${settle[@]}"
@@ -61,9 +68,9 @@ export GPUJOB_HOME=$scratch/many
 "$gpujob" bench --site site.yaml --suite host >/dev/null 2>&1
 original=$(echo "$GPUJOB_HOME"/runs/*)
 for number in {2..1000}; do cp -r "$original" "${original%-1}-$number"; done
-measure "status, 1,000 finished runs" "$gpujob status" -N --warmup 3 --runs 30
-measure "status --json, 1,000 finished runs" "$gpujob status --json" -N --warmup 3 --runs 30
+measure "status, 1,000 finished runs" "$gpujob status" -N --warmup 1 --runs "$runs"
+measure "status --json, 1,000 finished runs" "$gpujob status --json" -N --warmup 1 --runs "$runs"
 sed -i '2s/$/ --hold/' job.sh
 $submit --detach >/dev/null 2>&1
-measure "status, those and one queued (one round trip)" "$gpujob status" --runs 30 \
+measure "status, those and one queued (one round trip)" "$gpujob status" --runs "$runs" \
   --prepare "rm -f $GPUJOB_HOME/runs/*/polled"
