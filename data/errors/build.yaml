@@ -30,6 +30,7 @@ errors:
     match:
       - Failed to preprocess host compiler properties
       - cannot execute 'cc1plus'
+      - nvcc fatal*Cannot find compiler
       - error trying to exec 'cc1plus'
       - "^icc: No such file or directory"
       - "^gcc: No such file or directory"
@@ -115,6 +116,12 @@ errors:
     explains: *not-built
     message: the code uses a feature of a newer GPU architecture than nvcc is building for (atomicAdd on double needs sm_60)
     fix: "build with [{arch_flags}|the -arch of your GPU]; if that is too old for the feature, the code needs a fallback"
+
+  - id: needs-newer-toolkit
+    match: ['identifier "cuda*" is undefined', 'class "cudaDeviceProp" has no member']
+    explains: *not-built
+    message: the code uses a name that this CUDA toolkit[ ({cuda})] does not have; it was written for a newer or an older one
+    fix: load the toolkit that the code was written for[ (this site runs at most CUDA {newest_cuda})], or guard the call with CUDART_VERSION
 
   - id: double-demoted
     match: [Double is not supported. Demoting to float]

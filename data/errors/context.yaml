@@ -38,6 +38,10 @@ harmless:
   - as expected
   - expected error
   - (expected)
+  - "^expected: *"
+  - "errors*: 0$"
+  - "events*: 0$"
+  - "... ok$"
   - "== cudaError"
   - "!= cudaError"
   - case cudaError

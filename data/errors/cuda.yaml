@@ -274,6 +274,11 @@ errors:
     message: the program copies directly between two GPUs that cannot, or do not yet, reach each other
     fix: ask cudaDeviceCanAccessPeer first, and copy through the host where it says no; nvidia-smi topo -m shows the links
 
+  - id: feature-not-supported
+    match: ["cuda*: operation not supported", cudaErrorNotSupported, CUDA_ERROR_NOT_SUPPORTED, limit is not supported on this architecture]
+    message: the program uses a CUDA feature, such as managed memory or memory pools, that [the {gpu}|this GPU] or its driver lacks
+    fix: ask cudaDeviceGetAttribute for it first and do without, or use a newer GPU
+
   - id: cuda-misuse
     match:
       - invalid device symbol
@@ -296,6 +301,8 @@ errors:
       - "cuda*: invalid argument"
       - CUDA error*invalid argument
       - "GPUassert: invalid argument"
+      - "kernel*: invalid argument"
+      - ".cu:*: invalid argument"
     weight: symptom
     message: >-
       a CUDA call got an invalid argument (a host pointer for a device one, a wrong size, or an
@@ -324,7 +331,7 @@ errors:
     fix: "request a GPU[ with {gpu_request}], and see that /etc/OpenCL/vendors has nvidia.icd"
 
   - id: cuda-initialization
-    match: ["CUDA error: initialization error", cudaErrorInitializationError, CUDA_ERROR_NOT_INITIALIZED, CUDA unknown error, "CUDA_ERROR_UNKNOWN", "CUDA error: unknown error", "Failed to initialize NVML"]
+    match: ["CUDA error: initialization error", cudaErrorInitializationError, CUDA_ERROR_NOT_INITIALIZED, CUDA unknown error, "CUDA_ERROR_UNKNOWN", "CUDA error: unknown error", "Failed to initialize NVML", "^-> unknown error", ".cu:*: unknown error"]
     weight: symptom
     message: CUDA could not start, because the process was forked after using it, or the node's driver is in a bad state
     fix: start workers before CUDA, or with spawn; if a plain CUDA program fails too, tell the administrators and use another node

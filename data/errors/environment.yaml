@@ -3,6 +3,7 @@ errors:
   - id: unknown-module
     match:
       - "The following module(s) are unknown: {module}"
+      - "Lmod has detected the following error*The following module(s)"  # wrapped to the terminal's width
       - Unable to locate a modulefile for {module}
       - "error: module {module} did not load"
     explains: &not-loaded [toolkit-not-on-path, cuda-library-missing, library-missing, command-missing, program-missing, python-module-missing, cmake-no-cuda]
@@ -22,6 +23,13 @@ errors:
     explains: *not-loaded
     message: the module conflicts with one that is already loaded, perhaps from the submitting shell
     fix: start the script with module purge, or use module swap
+
+  - id: module-failure
+    match: [Lmod has detected the following error, "Module ERROR: *"]
+    explains: *not-loaded
+    weight: symptom
+    message: a module could not be loaded
+    fix: the lines below this one say why; try the same module commands by hand, after module purge
 
   - id: no-module-command
     match: ["module: command not found", "module: not found", "ml: command not found"]
@@ -107,7 +115,7 @@ errors:
     fix: rebuild it on the cluster, inside a job; `file ./program` says what it is
 
   - id: illegal-instruction
-    match: [Illegal instruction, "signal 4 (", Please verify that both the operating system and the processor support]
+    match: ["line *Illegal instruction", "^Illegal instruction (", "^Illegal instruction$", "task *: Illegal instruction", "Signal: Illegal instruction", SIGILL, "signal 4 (", Please verify that both the operating system and the processor support]
     unless: [was encountered]
     message: the program uses CPU instructions that this node lacks, as after -march=native on a newer login node
     fix: build it on the compute node, or without -march=native and -xHost
@@ -154,6 +162,7 @@ errors:
 
   - id: killed
     match: ["line *: * Killed  *", "signal 9 (Killed)", "task *: Killed", "^Killed$", "killed by signal: Killed", "Signal 9 (SIGKILL)"]
+    unless: [nvidia-smi]
     weight: symptom
     message: the program was killed with SIGKILL, most often for using more host memory than the job asked for
     fix: "ask for more memory[{slurm} with --mem; sacct -j JOB -o MaxRSS shows its use|{pbs} with mem=]"
@@ -171,7 +180,7 @@ errors:
     fix: build with -g -fsanitize=address (for nvcc, after -Xcompiler), or run it under valgrind
 
   - id: process-limit
-    match: ["fork: *Resource temporarily unavailable", "Thread creation failed: Resource temporarily", "pthread_create failed", "can't start new thread"]
+    match: ["fork: *Resource temporarily unavailable", "Thread creation failed: Resource temporarily", "pthread_create failed", "can't start new thread", unable to allocate necessary resources for OMP thread]
     weight: symptom
     message: the job reached its limit of processes or threads
     fix: set OMP_NUM_THREADS and OPENBLAS_NUM_THREADS to the job's cores, and start fewer workers
@@ -204,6 +213,14 @@ errors:
     match: ["{variable}: unbound variable"]
     message: "[{variable}|a variable] is not set, and set -u stops the script there"
     fix: set it, or give it a default; a scheduler's variables exist only with the option that they describe, such as a job array
+
+  - id: empty-variable
+    match: [unary operator expected, integer expression expected, ambiguous redirect]
+    unless: [.bashrc, .bash_profile, /etc/profile]
+    weight: echo
+    severity: warning
+    message: a variable that this line of the script uses is empty
+    fix: set it and quote it; gpujob check finds a scheduler's variables that the job lacks
 
   - id: start-up-file
     match: [".bashrc: line *", ".bash_profile: line *", "/etc/profile*: line *"]
@@ -242,7 +259,7 @@ errors:
     fix: "[{pbs}make the first command cd \"$PBS_O_WORKDIR\"|check the path, the folder that you submit from, and the build]"
 
   - id: file-missing
-    match: [FileNotFoundError, "cannot open*No such file or directory", "could not open*No such file or directory", "failed to open*No such file or directory"]
+    match: [FileNotFoundError, "cannot open*No such file or directory", "could not open*No such file or directory", "failed to open*No such file or directory", "error opening*No such file or directory", "^fopen*No such file or directory"]
     unless: [shared object, warning]
     weight: symptom
     message: the program cannot find a file, which a relative path looks for in the job's working directory

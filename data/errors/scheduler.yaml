@@ -2,7 +2,7 @@
 errors:
   - id: time-limit
     match:
-      - DUE TO TIME LIMIT
+      - CANCELLED AT*DUE TO TIME LIMIT
       - "job killed: walltime"
       - Job exceeded resource walltime
       - "job killed: cput"
@@ -92,7 +92,7 @@ errors:
 
   - id: bad-gpu-request
     match: [Invalid generic resource (gres) specification, Invalid Trackable RESource (TRES) specification, Invalid GRES specification, "Unknown resource*gpu"]
-    unless: ["srun: *"]
+    unless: [Unable to create step]
     message: the scheduler does not understand the GPU request, or knows no such type of GPU (gres)
     fix: "[write {gpu_request}|run gpujob check on the script]"
 

@@ -96,8 +96,9 @@ void run_rules(const Strings& lines, const Site& site, const Catalogue& catalogu
   Job job{site,  catalogue, lines, directives,           asked,
           steps, are_sound, shell, usage_comments(lines)};
   place_job(job, findings);
-  for (const auto rule : {check_limits, check_site_policy, check_toolchain, check_built_programs,
-                          check_launchers, check_variables, check_working_folder, check_commands}) {
+  for (const auto rule :
+       {check_pbs_options, check_limits, check_site_policy, check_toolchain, check_built_programs,
+        check_launchers, check_variables, check_working_folder, check_commands}) {
     rule(job, findings);
   }
   std::erase_if(findings, [&](const Finding& finding) { return ignored.contains(finding.rule); });

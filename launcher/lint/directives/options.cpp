@@ -12,6 +12,11 @@ const Option* find_option(const Options& options, std::string_view name) {
   return found == options.rend() ? nullptr : &*found;
 }
 
+const Option* find_plain_option(const Options& options, std::string_view name) {
+  const Option* option = find_option(options, name);
+  return option && !mentions(option->value, "$ `") ? option : nullptr;
+}
+
 Options read_options(std::string_view text, Scheduler scheduler) {
   Findings ignored;
   const DirectiveLine directive = split_directive(text, scheduler);

@@ -16,6 +16,8 @@ using Options = std::vector<Option>;
 
 // The last one counts.
 const Option* find_option(const Options& options, std::string_view name);
+// Null too if its value has a shell variable, which is a fault of its own.
+const Option* find_plain_option(const Options& options, std::string_view name);
 
 // A faulty option is reported, and read as it was meant where that is plain.
 Options read_sbatch_line(const DirectiveLine& directive, const Strings& site_options,

@@ -70,15 +70,11 @@ class PbsValues {
     dialect_ == Scheduler::torque ? check_torque_resources(nodes) : read_job_wide(select, nodes);
     read_memory();
     read_walltime();
-    check_name_and_array();
     return asked_;
   }
 
  private:
-  const Option* given(std::string_view name) const {
-    const Option* option = find_option(options_, name);
-    return option && !mentions(option->value, "$ `") ? option : nullptr;
-  }
+  const Option* given(std::string_view name) const { return find_plain_option(options_, name); }
 
   void report(const Option& option, std::string message, std::string fix,
               std::vector<Edit> edits = {}) {
@@ -283,39 +279,6 @@ class PbsValues {
                                        "killed after {}",
                                        describe_time(*seconds)),
                            "write HH:MM:SS in full"});
-    }
-  }
-
-  void check_name_and_array() {
-    const bool is_pro = dialect_ == Scheduler::pbspro;
-    if (const Option* name = given("-N");
-        name && site_.scheduler != Scheduler::slurm &&
-        !std::all_of(name->value.begin(), name->value.end(), [&](char c) {
-          return is_pro ? is_name_character(c) || made_of({&c, 1}, "-+.") : c > ' ' && c <= '~';
-        })) {
-      findings_.push_back(
-          bad_value(*name, "a job name of letters, digits and - _ . with no space"));
-    }
-    if (const Option* join = given("-j"); join && !one_of(join->value, "oe eo n")) {
-      findings_.push_back(bad_value(*join, "oe, eo or n"));
-    }
-    if (const Option* mail = given("-m"); mail && !made_of(mail->value, "abefjnp")) {
-      findings_.push_back(
-          bad_value(*mail, "some of the letters a, b and e; the address goes in -M"));
-    }
-    if (const Option* array = given("-J"); array && !is_pro && !given("-P")) {
-      report(*array, "-J is PBS Pro's job array; Torque rejects it",
-             "write -t " + shortened(array->value) + ", and read the index from $PBS_ARRAYID");
-    } else if (array && is_pro) {
-      const Halves ends = cut(array->value.substr(0, array->value.find_first_of(":%")), '-');
-      const auto first = parse_count(ends.first);
-      if (!first || first >= parse_count(ends.second)) {
-        findings_.push_back(bad_value(*array, "FIRST-LAST[:STEP], with FIRST below LAST"));
-      }
-    }
-    if (const Option* array = given("-t"); array && !made_of(array->value, "0123456789-,%")) {
-      findings_.push_back(
-          bad_value(*array, "an array's indices, FIRST-LAST; time is -l walltime="));
     }
   }
 

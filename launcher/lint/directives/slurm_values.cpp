@@ -40,11 +40,7 @@ class SlurmValues {
   }
 
  private:
-  // A value with a variable in it is reported elsewhere.
-  const Option* given(std::string_view name) const {
-    const Option* option = find_option(options_, name);
-    return option && !mentions(option->value, "$ `") ? option : nullptr;
-  }
+  const Option* given(std::string_view name) const { return find_plain_option(options_, name); }
 
   void conflict(int line, std::string message, std::string fix) {
     findings_.push_back(
