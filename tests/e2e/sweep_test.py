@@ -27,6 +27,8 @@ class RealSweepTest(TrackingTest):
 
     def test_a_drained_node_is_listed_as_skipped(self):
         self.slurm.run("scontrol", "update", "NodeName=g1", "State=drain", "Reason=bad fan")
+        # A node that is resumed counts as not responding until its next ping.
+        self.addCleanup(wait_until, lambda: "*" not in self.slurm.run("sinfo", "--format=%T"))
         self.addCleanup(self.slurm.run, "scontrol", "update", "NodeName=g1", "State=resume")
         done = self.gpujob("sweep", "--site", self.site, "--suite", "host")
         self.assertIn("g1 (drained: bad fan)", done.stdout)
