@@ -1,9 +1,9 @@
-#include "cli/benchmark_job.hpp"
 #include "cli/console.hpp"
-#include "cli/job_script.hpp"
-#include "cli/request_options.hpp"
-#include "cli/run_launch.hpp"
-#include "cli/run_tracking.hpp"
+#include "cli/runs/run_launch.hpp"
+#include "cli/runs/run_tracking.hpp"
+#include "cli/scripts/benchmark_job.hpp"
+#include "cli/scripts/job_script.hpp"
+#include "cli/sites/request_options.hpp"
 
 namespace gpujob::cli {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "cli/console.hpp"
 #include "cli/files.hpp"
-#include "cli/findings_output.hpp"
-#include "cli/request_options.hpp"
-#include "cli/site_lookup.hpp"
+#include "cli/findings/findings_output.hpp"
+#include "cli/sites/request_options.hpp"
+#include "cli/sites/site_lookup.hpp"
 
 namespace gpujob::cli {
 namespace {

@@ -1,8 +1,8 @@
 #include "cli/console.hpp"
 #include "cli/files.hpp"
-#include "cli/run_selection.hpp"
-#include "cli/run_tracking.hpp"
-#include "cli/run_wording.hpp"
+#include "cli/runs/run_selection.hpp"
+#include "cli/runs/run_tracking.hpp"
+#include "cli/runs/run_wording.hpp"
 #include "store/run_store.hpp"
 #include "track/cleanup.hpp"
 

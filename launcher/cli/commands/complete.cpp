@@ -1,14 +1,14 @@
 #include <set>
 
-#include "cli/benchmark_job.hpp"
 #include "cli/console.hpp"
 #include "cli/help.hpp"
-#include "cli/lessons.hpp"
+#include "cli/learning/lessons.hpp"
 #include "cli/parse_arguments.hpp"
-#include "cli/references.hpp"
-#include "cli/run_selection.hpp"
-#include "cli/site_lookup.hpp"
-#include "cli/template_lookup.hpp"
+#include "cli/results/references.hpp"
+#include "cli/runs/run_selection.hpp"
+#include "cli/scripts/benchmark_job.hpp"
+#include "cli/scripts/template_lookup.hpp"
+#include "cli/sites/site_lookup.hpp"
 
 namespace gpujob::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include "cli/console.hpp"
-#include "cli/run_selection.hpp"
-#include "cli/run_tracking.hpp"
-#include "cli/run_wording.hpp"
+#include "cli/runs/run_selection.hpp"
+#include "cli/runs/run_tracking.hpp"
+#include "cli/runs/run_wording.hpp"
 
 namespace gpujob::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include "cli/embedded.hpp"
 #include "cli/files.hpp"
 #include "cli/help.hpp"
-#include "cli/request_options.hpp"
+#include "cli/sites/request_options.hpp"
 
 namespace gpujob::cli {
 namespace {

@@ -1,8 +1,8 @@
 #include <set>
 
 #include "cli/console.hpp"
-#include "cli/references.hpp"
-#include "cli/report_input.hpp"
+#include "cli/results/references.hpp"
+#include "cli/results/report_input.hpp"
 #include "report/formats.hpp"
 #include "report/html/pages.hpp"
 

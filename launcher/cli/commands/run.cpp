@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
 #include "cli/console.hpp"
-#include "cli/job_files.hpp"
-#include "cli/job_script.hpp"
-#include "cli/request_options.hpp"
-#include "cli/run_launch.hpp"
-#include "cli/run_selection.hpp"
-#include "cli/run_tracking.hpp"
+#include "cli/runs/job_files.hpp"
+#include "cli/runs/run_launch.hpp"
+#include "cli/runs/run_selection.hpp"
+#include "cli/runs/run_tracking.hpp"
+#include "cli/scripts/job_script.hpp"
+#include "cli/sites/request_options.hpp"
 
 namespace gpujob::cli {
 namespace {

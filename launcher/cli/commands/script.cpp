@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
-#include "cli/benchmark_job.hpp"
 #include "cli/console.hpp"
 #include "cli/files.hpp"
-#include "cli/job_script.hpp"
-#include "cli/request_options.hpp"
-#include "cli/template_job.hpp"
-#include "cli/template_lookup.hpp"
+#include "cli/scripts/benchmark_job.hpp"
+#include "cli/scripts/job_script.hpp"
+#include "cli/scripts/template_job.hpp"
+#include "cli/scripts/template_lookup.hpp"
+#include "cli/sites/request_options.hpp"
 #include "script/user_words.hpp"
 
 namespace gpujob::cli {

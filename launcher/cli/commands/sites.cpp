@@ -1,6 +1,6 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "cli/site_lookup.hpp"
+#include "cli/sites/site_lookup.hpp"
 
 namespace gpujob::cli {
 namespace {

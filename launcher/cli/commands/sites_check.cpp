@@ -2,9 +2,9 @@
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "cli/gpu_probe.hpp"
-#include "cli/live_cluster.hpp"
-#include "cli/site_lookup.hpp"
+#include "cli/sites/gpu_probe.hpp"
+#include "cli/sites/live_cluster.hpp"
+#include "cli/sites/site_lookup.hpp"
 #include "discover/drift.hpp"
 #include "plan/resolve.hpp"
 

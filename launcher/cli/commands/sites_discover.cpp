@@ -5,9 +5,9 @@
 
 #include "cli/console.hpp"
 #include "cli/files.hpp"
-#include "cli/gpu_probe.hpp"
-#include "cli/live_cluster.hpp"
-#include "cli/site_lookup.hpp"
+#include "cli/sites/gpu_probe.hpp"
+#include "cli/sites/live_cluster.hpp"
+#include "cli/sites/site_lookup.hpp"
 #include "discover/node_kinds.hpp"
 #include "discover/site_file.hpp"
 

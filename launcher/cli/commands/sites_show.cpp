@@ -2,7 +2,7 @@
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "cli/site_lookup.hpp"
+#include "cli/sites/site_lookup.hpp"
 #include "plan/resolve.hpp"
 #include "util/quantity.hpp"
 

@@ -1,13 +1,14 @@
 #include "cli/console.hpp"
-#include "cli/diagnosis.hpp"
 #include "cli/files.hpp"
-#include "cli/job_files.hpp"
-#include "cli/request_options.hpp"
-#include "cli/run_launch.hpp"
-#include "cli/run_tracking.hpp"
+#include "cli/findings/diagnosis.hpp"
+#include "cli/runs/job_files.hpp"
+#include "cli/runs/run_launch.hpp"
+#include "cli/runs/run_tracking.hpp"
+#include "cli/sites/request_options.hpp"
 #include "lint/check.hpp"
 #include "lint/directives/reader.hpp"
 #include "lint/encoding.hpp"
+#include "sched/pbs_records.hpp"
 #include "util/quantity.hpp"
 
 namespace gpujob::cli {
@@ -74,9 +75,10 @@ ExitCode submit(const Arguments& arguments) {
   run.arguments = arguments.rest;
   run.own_output = site.scheduler != Scheduler::local;
   run.may_requeue = options.has("requeue") || options.value("", "-r") == "y";
-  if (const auto limit = parse_slurm_time(options.value("time", "")); limit > 0) {
-    run.time_limit = limit;
-  }
+  const auto limit = site.scheduler == Scheduler::slurm
+                         ? parse_slurm_time(options.value("time", ""))
+                         : sched::parse_pbs_time(options.value("", "walltime"));
+  if (limit > 0) run.time_limit = limit;
   if (starts_here) {
     run.submit_folder = absolute_path(".");
   } else if (!outputs.empty()) {

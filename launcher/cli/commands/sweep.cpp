@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
-#include "cli/benchmark_job.hpp"
 #include "cli/console.hpp"
-#include "cli/job_script.hpp"
-#include "cli/request_options.hpp"
-#include "cli/run_launch.hpp"
-#include "cli/run_tracking.hpp"
-#include "cli/site_lookup.hpp"
+#include "cli/runs/run_launch.hpp"
+#include "cli/runs/run_tracking.hpp"
+#include "cli/scripts/benchmark_job.hpp"
+#include "cli/scripts/job_script.hpp"
+#include "cli/sites/request_options.hpp"
+#include "cli/sites/site_lookup.hpp"
 #include "plan/resolve.hpp"
 #include "track/connection.hpp"
 #include "track/sweep_nodes.hpp"

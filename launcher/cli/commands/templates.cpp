@@ -3,7 +3,7 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/embedded.hpp"
-#include "cli/template_lookup.hpp"
+#include "cli/scripts/template_lookup.hpp"
 #include "config/document.hpp"
 
 namespace gpujob::cli {

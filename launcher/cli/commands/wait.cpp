@@ -1,10 +1,10 @@
 #include <set>
 
 #include "cli/console.hpp"
-#include "cli/run_launch.hpp"
-#include "cli/run_output.hpp"
-#include "cli/run_selection.hpp"
-#include "cli/run_tracking.hpp"
+#include "cli/results/run_output.hpp"
+#include "cli/runs/run_launch.hpp"
+#include "cli/runs/run_selection.hpp"
+#include "cli/runs/run_tracking.hpp"
 
 namespace gpujob::cli {
 namespace {

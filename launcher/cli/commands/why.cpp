@@ -7,12 +7,12 @@
 
 #include "cli/console.hpp"
 #include "cli/files.hpp"
-#include "cli/findings_output.hpp"
-#include "cli/known_errors.hpp"
-#include "cli/request_options.hpp"
-#include "cli/run_inspection.hpp"
-#include "cli/run_selection.hpp"
-#include "cli/site_lookup.hpp"
+#include "cli/findings/findings_output.hpp"
+#include "cli/findings/known_errors.hpp"
+#include "cli/runs/run_inspection.hpp"
+#include "cli/runs/run_selection.hpp"
+#include "cli/sites/request_options.hpp"
+#include "cli/sites/site_lookup.hpp"
 #include "lint/logs/diagnose.hpp"
 #include "lint/logs/run_state.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "cli/log_echo.hpp"
+#include "cli/runs/log_echo.hpp"
 #include "track/pursuit.hpp"
 
 // Pursues runs at their sites, with progress and troubles on stderr.

@@ -1,4 +1,4 @@
-#include "cli/run_wording.hpp"
+#include "cli/runs/run_wording.hpp"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
-#include "cli/diagnosis.hpp"
+#include "cli/findings/diagnosis.hpp"
 
 #include "cli/console.hpp"
-#include "cli/known_errors.hpp"
-#include "cli/site_lookup.hpp"
+#include "cli/findings/known_errors.hpp"
+#include "cli/sites/site_lookup.hpp"
 #include "lint/check.hpp"
 #include "lint/logs/diagnose.hpp"
 

@@ -1,4 +1,4 @@
-#include "cli/template_header.hpp"
+#include "cli/scripts/template_header.hpp"
 
 #include "config/schema_check.hpp"
 #include "config/site_values.hpp"

@@ -1,4 +1,4 @@
-#include "cli/log_echo.hpp"
+#include "cli/runs/log_echo.hpp"
 
 #include "cli/console.hpp"
 #include "cli/files.hpp"

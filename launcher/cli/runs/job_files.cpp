@@ -1,4 +1,4 @@
-#include "cli/job_files.hpp"
+#include "cli/runs/job_files.hpp"
 
 #include <fmt/core.h>
 #include <fnmatch.h>

@@ -4,7 +4,7 @@
 #include "model/plan.hpp"
 #include "model/run_record.hpp"
 
-// Turns job scripts into runs on record. cli/run_tracking.hpp submits and follows them.
+// Turns job scripts into runs on record. cli/runs/run_tracking.hpp submits and follows them.
 namespace gpujob::cli {
 
 // How this machine reaches the site; for a track::Connection.

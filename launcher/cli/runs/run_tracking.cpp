@@ -1,17 +1,17 @@
-#include "cli/run_tracking.hpp"
+#include "cli/runs/run_tracking.hpp"
 
 #include <fmt/core.h>
 
 #include "cli/console.hpp"
-#include "cli/diagnosis.hpp"
 #include "cli/embedded.hpp"
 #include "cli/files.hpp"
-#include "cli/job_files.hpp"
-#include "cli/run_inspection.hpp"
-#include "cli/run_output.hpp"
-#include "cli/run_progress.hpp"
-#include "cli/run_selection.hpp"
-#include "cli/run_wording.hpp"
+#include "cli/findings/diagnosis.hpp"
+#include "cli/results/run_output.hpp"
+#include "cli/runs/job_files.hpp"
+#include "cli/runs/run_inspection.hpp"
+#include "cli/runs/run_progress.hpp"
+#include "cli/runs/run_selection.hpp"
+#include "cli/runs/run_wording.hpp"
 
 namespace gpujob::cli {
 namespace {

@@ -1,10 +1,10 @@
-#include "cli/request_options.hpp"
+#include "cli/sites/request_options.hpp"
 
 #include <fmt/core.h>
 
 #include "cli/console.hpp"
 #include "cli/files.hpp"
-#include "cli/site_lookup.hpp"
+#include "cli/sites/site_lookup.hpp"
 #include "plan/resolve.hpp"
 #include "util/quantity.hpp"
 

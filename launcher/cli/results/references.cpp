@@ -1,4 +1,4 @@
-#include "cli/references.hpp"
+#include "cli/results/references.hpp"
 
 #include <fmt/core.h>
 

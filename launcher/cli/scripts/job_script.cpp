@@ -1,8 +1,8 @@
-#include "cli/job_script.hpp"
+#include "cli/scripts/job_script.hpp"
 
 #include "cli/embedded.hpp"
-#include "cli/template_header.hpp"
-#include "cli/template_lookup.hpp"
+#include "cli/scripts/template_header.hpp"
+#include "cli/scripts/template_lookup.hpp"
 #include "config/document.hpp"
 #include "script/explain.hpp"
 #include "script/job_variables.hpp"

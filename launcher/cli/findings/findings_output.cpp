@@ -1,4 +1,4 @@
-#include "cli/findings_output.hpp"
+#include "cli/findings/findings_output.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,14 +1,14 @@
-#include "cli/lessons.hpp"
+#include "cli/learning/lessons.hpp"
 
 #include <fmt/core.h>
 #include <fnmatch.h>
 
 #include "cli/embedded.hpp"
 #include "cli/files.hpp"
-#include "cli/practice.hpp"
-#include "cli/template_header.hpp"
-#include "cli/template_job.hpp"
-#include "cli/template_lookup.hpp"
+#include "cli/learning/practice.hpp"
+#include "cli/scripts/template_header.hpp"
+#include "cli/scripts/template_job.hpp"
+#include "cli/scripts/template_lookup.hpp"
 #include "config/document.hpp"
 #include "script/front_matter.hpp"
 #include "store/disk.hpp"

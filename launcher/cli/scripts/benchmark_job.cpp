@@ -1,10 +1,10 @@
-#include "cli/benchmark_job.hpp"
+#include "cli/scripts/benchmark_job.hpp"
 
 #include <fmt/core.h>
 
 #include "cli/embedded.hpp"
-#include "cli/request_options.hpp"
-#include "cli/site_lookup.hpp"
+#include "cli/sites/request_options.hpp"
+#include "cli/sites/site_lookup.hpp"
 #include "config/document.hpp"
 #include "plan/resolve.hpp"
 #include "util/style.hpp"

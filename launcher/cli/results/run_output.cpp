@@ -1,4 +1,4 @@
-#include "cli/run_output.hpp"
+#include "cli/results/run_output.hpp"
 
 #include "cli/console.hpp"
 #include "report/formats.hpp"

@@ -1,10 +1,10 @@
-#include "cli/run_launch.hpp"
+#include "cli/runs/run_launch.hpp"
 
 #include <fmt/core.h>
 
 #include "cli/console.hpp"
 #include "cli/files.hpp"
-#include "cli/job_files.hpp"
+#include "cli/runs/job_files.hpp"
 #include "exec/host.hpp"
 #include "store/run_store.hpp"
 #include "track/route.hpp"

@@ -1,4 +1,4 @@
-#include "cli/report_input.hpp"
+#include "cli/results/report_input.hpp"
 
 #include <fmt/core.h>
 
@@ -7,8 +7,8 @@
 #include "cli/console.hpp"
 #include "cli/embedded.hpp"
 #include "cli/files.hpp"
-#include "cli/references.hpp"
-#include "cli/run_selection.hpp"
+#include "cli/results/references.hpp"
+#include "cli/runs/run_selection.hpp"
 #include "report/reader.hpp"
 #include "report/wording.hpp"
 

@@ -1,9 +1,9 @@
-#include "cli/run_inspection.hpp"
+#include "cli/runs/run_inspection.hpp"
 
 #include "cli/files.hpp"
-#include "cli/run_selection.hpp"
-#include "cli/run_tracking.hpp"
-#include "cli/site_lookup.hpp"
+#include "cli/runs/run_selection.hpp"
+#include "cli/runs/run_tracking.hpp"
+#include "cli/sites/site_lookup.hpp"
 #include "store/run_store.hpp"
 
 namespace gpujob::cli {

@@ -1,4 +1,4 @@
-#include "cli/run_selection.hpp"
+#include "cli/runs/run_selection.hpp"
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/request_options.hpp"
+#include "cli/sites/request_options.hpp"
 #include "util/error.hpp"
 
 // The lessons of data/lessons/, as they read for one site.

@@ -1,9 +1,9 @@
-#include "cli/template_job.hpp"
+#include "cli/scripts/template_job.hpp"
 
 #include <fmt/core.h>
 
-#include "cli/job_script.hpp"
-#include "cli/site_lookup.hpp"
+#include "cli/scripts/job_script.hpp"
+#include "cli/sites/site_lookup.hpp"
 #include "plan/resolve.hpp"
 #include "sched/interactive.hpp"
 #include "script/job_variables.hpp"

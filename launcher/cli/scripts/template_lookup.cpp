@@ -1,4 +1,4 @@
-#include "cli/template_lookup.hpp"
+#include "cli/scripts/template_lookup.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 
 #include "cli/embedded.hpp"
 #include "cli/files.hpp"
-#include "cli/template_header.hpp"
+#include "cli/scripts/template_header.hpp"
 #include "script/front_matter.hpp"
 #include "util/error.hpp"
 

@@ -1,4 +1,4 @@
-#include "cli/known_errors.hpp"
+#include "cli/findings/known_errors.hpp"
 
 #include "cli/embedded.hpp"
 #include "cli/files.hpp"

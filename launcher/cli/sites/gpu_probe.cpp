@@ -1,14 +1,14 @@
-#include "cli/gpu_probe.hpp"
+#include "cli/sites/gpu_probe.hpp"
 
 #include <fmt/core.h>
 
 #include "cli/console.hpp"
 #include "cli/files.hpp"
-#include "cli/job_script.hpp"
-#include "cli/run_inspection.hpp"
-#include "cli/run_launch.hpp"
-#include "cli/run_tracking.hpp"
-#include "cli/site_lookup.hpp"
+#include "cli/runs/run_inspection.hpp"
+#include "cli/runs/run_launch.hpp"
+#include "cli/runs/run_tracking.hpp"
+#include "cli/scripts/job_script.hpp"
+#include "cli/sites/site_lookup.hpp"
 #include "discover/probe.hpp"
 #include "plan/resolve.hpp"
 

@@ -1,11 +1,11 @@
-#include "cli/live_cluster.hpp"
+#include "cli/sites/live_cluster.hpp"
 
 #include <fmt/core.h>
 
 #include "cli/console.hpp"
 #include "cli/embedded.hpp"
-#include "cli/run_launch.hpp"
-#include "cli/site_lookup.hpp"
+#include "cli/runs/run_launch.hpp"
+#include "cli/sites/site_lookup.hpp"
 #include "discover/survey.hpp"
 #include "util/shell.hpp"
 

@@ -1,4 +1,4 @@
-#include "cli/site_lookup.hpp"
+#include "cli/sites/site_lookup.hpp"
 
 #include <fmt/core.h>
 

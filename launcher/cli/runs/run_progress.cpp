@@ -1,11 +1,11 @@
-#include "cli/run_progress.hpp"
+#include "cli/runs/run_progress.hpp"
 
 #include <fmt/core.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "cli/console.hpp"
-#include "cli/run_wording.hpp"
+#include "cli/runs/run_wording.hpp"
 #include "exec/host.hpp"
 
 namespace gpujob::cli {

@@ -1,4 +1,4 @@
-#include "cli/practice.hpp"
+#include "cli/learning/practice.hpp"
 
 #include <unistd.h>
 
