@@ -165,7 +165,8 @@ class OnEitherScheduler:
     @stand_in_only
     def test_a_job_that_the_scheduler_forgets_at_once_still_ends(self):
         self.configure(keep_seconds=0)
-        for body, state in [("true", "completed"), ("exit 3", "failed")]:
+        for body, state in [("true", "completed"), ("exit 3", "failed"),
+                            ("#PBS -l walltime=00:00:04\nsleep 300", "timeout")]:
             self.submit(body)
             self.assertEqual(self.only_run("wait", "last", "--json", expect=None)["state"], state)
 
