@@ -45,6 +45,9 @@ void explain_run(const InspectedRun& run, const Site& site, std::vector<FileFind
   bool has_cause = false;
   for (const std::string& path : run.log_files) {
     files.push_back({path, diagnose_file(path, site)});
+    // A run's state says more than the fact that one of its files is empty.
+    std::erase_if(files.back().findings,
+                  [](const lint::Finding& finding) { return finding.rule == "empty-log"; });
     has_cause |= lint::any_at_least(files.back().findings, lint::Severity::warning);
   }
   const RunState state = run.summary.state;
