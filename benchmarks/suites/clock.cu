@@ -17,7 +17,7 @@ struct Smaller {
 
 __global__ void timed_minimum(const float* values, float* minima, double* cycles) {
   const long long start = clock64();
-  const float* own = values + blockIdx.x * kValuesPerBlock + threadIdx.x;
+  const float* own = values + size_t(blockIdx.x) * kValuesPerBlock + threadIdx.x;
   const float minimum = reduce_block<kThreads>(fminf(own[0], own[kThreads]), Smaller());
   if (threadIdx.x != 0) return;
   minima[blockIdx.x] = minimum;
@@ -25,7 +25,7 @@ __global__ void timed_minimum(const float* values, float* minima, double* cycles
 }
 
 void measure_reduction(Session& session) {
-  const Array<float> values(kBlocks * kValuesPerBlock);
+  const Array<float> values(size_t(kBlocks) * kValuesPerBlock);
   const Array<float> minima(kBlocks);
   const Array<double> cycles(kBlocks);
   fill(values, RandomFractions{1, 24});

@@ -48,7 +48,9 @@ __device__ inline unsigned sturm_count(const float4* __restrict__ words, int ste
 }
 
 // Exact, since `cells` is a power of two.
-__device__ inline float grid_shift(int point, int cells) { return 2.0F * point / cells - 1; }
+__device__ inline float grid_shift(int point, int cells) {
+  return 2.0F * float(point) / float(cells) - 1;
+}
 
 __global__ void count_on_grid(const float4* __restrict__ words, int steps, int cells,
                               unsigned* counts) {
@@ -67,7 +69,7 @@ __global__ void refine(const float4* __restrict__ words, int steps, int cells,
                        const unsigned* __restrict__ counts, unsigned n, float scale,
                        float* eigenvalues) {
   const unsigned k = static_cast<unsigned>(first_index() / kWarp);
-  const int lane = threadIdx.x % kWarp;
+  const int lane = static_cast<int>(threadIdx.x % kWarp);
   if (k >= n) return;
 
   int cell = 0;
@@ -79,10 +81,10 @@ __global__ void refine(const float4* __restrict__ words, int steps, int cells,
   while (!narrow_enough(low, high, kPrecision / scale)) {
     const float part = (high - low) / (kWarp + 1);
     const unsigned past =
-        compat::warp_ballot(sturm_count(words, steps, fmaf(part, lane + 1, low)) > k);
-    const int parts_below = past == 0 ? kWarp : __ffs(past) - 1;
-    if (past != 0) high = fmaf(part, parts_below + 1, low);
-    low = fmaf(part, parts_below, low);
+        compat::warp_ballot(sturm_count(words, steps, fmaf(part, float(lane + 1), low)) > k);
+    const int parts_below = past == 0 ? kWarp : __ffs(static_cast<int>(past)) - 1;
+    if (past != 0) high = fmaf(part, float(parts_below + 1), low);
+    low = fmaf(part, float(parts_below), low);
   }
   if (lane == 0) eigenvalues[k] = scale * (low + high) / 2;
 }
@@ -94,7 +96,7 @@ class Solver {
         scale_(power_of_two_above(1.01 * matrix.radius())),
         steps_(static_cast<int>(matrix.size() - 1) / (2 * kWordsPerStep) + 1),
         cells_(static_cast<int>(
-            power_of_two_above(std::max<double>(kThreads, kWarp * matrix.size()) - 1))),
+            power_of_two_above(std::max<double>(kThreads, kWarp * double(matrix.size())) - 1))),
         words_(size_t(steps_ + 1) * kWordsPerStep * 4),
         counts_(cells_) {
     // Padding rows have their eigenvalue far above the spectrum. The last step is only prefetched.

@@ -89,6 +89,7 @@ void measure_footprint(Session& session, const char* metric, size_t bytes, int s
   CheckedAllocations allocations(session, bytes);
   const std::vector<Stream> streams(stream_count);
   std::vector<std::unique_ptr<Graph>> graphs;
+  graphs.reserve(kAllocations);
   std::vector<void*> left_allocated;
   for (int i = 0; i < kAllocations; ++i) {
     graphs.emplace_back(new Graph(streams[0], [&] {

@@ -50,7 +50,7 @@ class Generator {
     a_ ^= d_;
     c_ ^= shifted;
     d_ = d_ << 11 | d_ >> 21;
-    return __int_as_float(0x3f800000 + (bits >> 9));
+    return __int_as_float(static_cast<int>(0x3f800000 + (bits >> 9)));
   }
 
  private:
@@ -79,11 +79,12 @@ __global__ void __launch_bounds__(kThreads)
     sum += first + second;
     square_sum = fmaf(first, first, fmaf(second, second, square_sum));
   }
-  const float mean = reduce_block<kThreads>(sum, Sum()) / paths;
-  const float mean_square = reduce_block<kThreads>(square_sum, Sum()) / paths;
+  const float mean = reduce_block<kThreads>(sum, Sum()) / float(paths);
+  const float mean_square = reduce_block<kThreads>(square_sum, Sum()) / float(paths);
   if (threadIdx.x != 0) return;
   estimates[blockIdx.x].price = mean;
-  estimates[blockIdx.x].standard_error = sqrtf(fmaxf(mean_square - mean * mean, 0) / (paths - 1));
+  estimates[blockIdx.x].standard_error =
+      sqrtf(fmaxf(mean_square - mean * mean, 0) / float(paths - 1));
 }
 
 // Prices a share of the options on one GPU. A pass includes the copies there and back.
@@ -151,6 +152,7 @@ Pricing price(const char* metric, const AllGpus& gpus, int first_gpu,
     for (const auto& worker : workers) worker->wait();
   });
   std::vector<std::vector<Estimate>> parts;
+  parts.reserve(workers.size());
   for (const auto& worker : workers) parts.push_back(worker->estimates());
   const std::vector<Estimate> estimates = merge_work(shares, parts);
   const auto options = static_cast<double>(estimates.size());
@@ -179,6 +181,7 @@ void run_test(Session& session) {
   const int workers = session.arguments.number("--workers", gpus.count());
   if (workers < 2) return recorder.skipped(Result("scaling_efficiency"), "needs two GPUs");
   std::vector<double> speeds;
+  speeds.reserve(workers);
   for (int worker = 0; worker < workers; ++worker)
     speeds.push_back(gpu_speeds[worker % gpus.count()]);
   Pricing together =

@@ -92,7 +92,7 @@ class HostCopies {
     std::fill(host, host + words, 0);
     const Summary seconds = time_copy(host, source_.data(), bytes, cudaMemcpyDeviceToHost, budget);
     session_.corrupt(host + words - 1, Word(1));
-    const Timed copy = {seconds, check_equal_on_host(host, words, pattern_)};
+    Timed copy = {seconds, check_equal_on_host(host, words, pattern_)};
     // A fault in this direction must not count against the other.
     if (!copy.fault.empty()) {
       for (size_t i = 0; i < words; ++i) host[i] = pattern_(i);

@@ -147,7 +147,7 @@ void run_test(Session& session) {
   // Oversubscribed managed memory can hang a card, so the three matrices get an eighth of what is
   // free.
   const size_t largest_bytes =
-      session.fit((session.brief() ? 16 * kKibibyte : 16 * kMebibyte), 3 * 8);
+      session.fit((session.brief() ? 16 * kKibibyte : 16 * kMebibyte), size_t(3) * 8);
   for (int n = kTile; sizeof(float) * n * n <= largest_bytes; n *= 2) {
     Schemes schemes(session, n);
     if (obstacle.empty()) {
