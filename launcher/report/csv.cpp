@@ -10,7 +10,7 @@ namespace gpujob::report {
 
 std::string csv_text(std::string_view text) {
   std::string cell = one_line(text);
-  if (trim(cell).find_first_of("=+-@") == 0) cell.insert(0, "'");
+  if (trim(cell).find_first_of("=+-@") == 0) cell.insert(cell.begin(), '\'');
   // Some locales' spreadsheets split at semicolons.
   if (cell.find_first_of(",;\"") == std::string::npos) return cell;
   return '"' + replace_all(cell, "\"", "\"\"") + '"';

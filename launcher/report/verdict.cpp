@@ -23,12 +23,18 @@ constexpr std::optional<Verdict> kRemark;
 
 class Examination {
  public:
-  explicit Examination(const Device& gpu) : gpu_(gpu), facts_(gpu.facts) {}
+  Examination(const Device& gpu, const std::string& nvcc_flags)
+      : gpu_(gpu), facts_(gpu.facts), debug_build_(has(split_words(nvcc_flags), "-G")) {}
 
   Judgement conclude(const std::vector<Baseline>& baselines) {
     check_sharing();
     check_answers();
-    check_speeds(expectations(gpu_, baselines));
+    if (debug_build_) {
+      add("debug", Verdict::not_judged,
+          "the benchmark was built with -G, which slows every kernel; run it without --debug");
+    } else {
+      check_speeds(expectations(gpu_, baselines));
+    }
     check_clock();
     check_throttling();
     check_link();
@@ -225,6 +231,7 @@ class Examination {
 
   const Device& gpu_;
   const Fields& facts_;
+  bool debug_build_;
   std::vector<Evidence> evidence_;
 };
 
@@ -243,16 +250,19 @@ void doubt_after_joint_failure(const Device& node, Judgement& judgement) {
 
 }  // namespace
 
-Judgement judge(const Device& gpu, const std::vector<Baseline>& baselines) {
-  return Examination(gpu).conclude(baselines);
+Judgement judge(const Device& gpu, const std::vector<Baseline>& baselines,
+                const std::string& nvcc_flags) {
+  return Examination(gpu, nvcc_flags).conclude(baselines);
 }
 
 void judge_run(Run& run) {
   const Device* node = nullptr;
   for (Device& device : run.devices) {
     if (device.gpu) {
-      device.judgement = judge(device, run.summary.baselines);
-      if (node && node->node == device.node) doubt_after_joint_failure(*node, device.judgement);
+      const bool has_node = node && node->node == device.node;
+      device.judgement =
+          judge(device, run.summary.baselines, has_node ? node->facts.text("flags") : "");
+      if (has_node) doubt_after_joint_failure(*node, device.judgement);
       continue;
     }
     node = &device;

@@ -5,7 +5,8 @@
 // The rule is set out in docs/reports.md.
 namespace gpujob::report {
 
-Judgement judge(const Device& gpu, const std::vector<Baseline>& baselines);
+Judgement judge(const Device& gpu, const std::vector<Baseline>& baselines,
+                const std::string& nvcc_flags = "");
 // Judges each GPU, and warns of a node that falls short of a baseline.
 void judge_run(Run& run);
 

@@ -185,6 +185,14 @@ TEST(Verdict, ANodeBelowItsBaselineGetsAWarning) {
   EXPECT_TRUE(contains(run.warnings[0], "50%"));
 }
 
+TEST(Verdict, ADebugBuildDoesNotMakeACardFaulty) {
+  const Device gpu = gpu_with_triad(100);
+  report::Run run{
+      .devices = {with({.node = gpu.node}, {{"flags", std::string("-O3 -g -G")}}), gpu}};
+  judge_run(run);
+  EXPECT_EQ(run.devices[1].judgement.verdict, Verdict::not_judged);
+}
+
 TEST(Outcome, OnlyAFaultyGpuSpoilsACompletedRun) {
   EXPECT_TRUE(went_wrong(test::run_of({gpu_with_triad(500)})));
   EXPECT_FALSE(went_wrong(test::run_of({gpu_with_triad(1100)})));
