@@ -8,7 +8,7 @@ endif()
 
 add_library(test_support STATIC support/project_files.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC gpujob_config GTest::gmock GTest::gtest_main)
+target_link_libraries(test_support PUBLIC gpujob_config)
 
 # One GoogleTest program per folder. They run in the project's root, and read its files from there.
 add_custom_target(unit_tests)
@@ -18,7 +18,8 @@ foreach(source IN LISTS unit_sources)
   if(NOT TARGET test_${folder})
     add_executable(test_${folder})
     add_dependencies(unit_tests test_${folder})
-    target_link_libraries(test_${folder} PRIVATE test_support $<TARGET_NAME_IF_EXISTS:gpujob_${folder}>)
+    target_link_libraries(test_${folder} PRIVATE test_support GTest::gmock GTest::gtest_main
+                          $<TARGET_NAME_IF_EXISTS:gpujob_${folder}>)
     add_test(NAME unit.${folder} COMMAND test_${folder} --gtest_brief=1
              WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endif()
@@ -38,7 +39,7 @@ foreach(source IN LISTS fuzz_sources)
   string(REGEX REPLACE "_fuzz$" "" name ${target})
   add_executable(${target} ${source})
   add_dependencies(fuzzers ${target})
-  target_link_libraries(${target} PRIVATE gpujob_config gpujob_lint gpujob_discover gpujob_report
+  target_link_libraries(${target} PRIVATE test_support gpujob_lint gpujob_discover gpujob_report
                         gpujob_script gpujob_teach gpujob_track
                         $<IF:$<BOOL:${GPUJOB_FUZZ}>,-fsanitize=fuzzer,fuzz_replay>)
   file(GLOB seeds CONFIGURE_DEPENDS fuzz/seeds/${name}/*)

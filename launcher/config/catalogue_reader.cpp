@@ -3,6 +3,18 @@
 #include "config/site_values.hpp"
 
 namespace gpujob::config {
+namespace {
+
+Node cell_value(const std::string& column, const std::string& cell) {
+  if (!contains(cell, ";")) return {Node::Kind::scalar, column, cell};
+  Node list{Node::Kind::list, column};
+  for (const std::string& item : split(cell, ';')) {
+    list.children.push_back({Node::Kind::scalar, "", std::string(trim(item))});
+  }
+  return list;
+}
+
+}  // namespace
 
 GpuModel read_gpu(const Node& node) {
   return {.name = node["name"].text,
@@ -17,23 +29,40 @@ GpuModel read_gpu(const Node& node) {
           .pcie_generation = count_of(node["pcie_generation"])};
 }
 
-Catalogue read_catalogue(const NamedText& gpus, const NamedText& toolkits) {
-  Catalogue catalogue;
-  for (const Node& gpu : parse_document(gpus).children) catalogue.gpus.push_back(read_gpu(gpu));
+Node parse_table(const NamedText& file) {
+  Node table{.kind = Node::Kind::list};
+  Strings columns;
+  for (const std::string& line : split_lines(file.text)) {
+    if (trim(line).empty() || line.starts_with('#')) continue;
+    Strings cells = split(line, ',');
+    for (std::string& cell : cells) cell = std::string(trim(cell));
+    if (columns.empty()) {
+      columns = std::move(cells);
+      continue;
+    }
+    Node& row = table.children.emplace_back(Node{.kind = Node::Kind::map, .place = file.name});
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      if (!cells[i].empty()) row.children.push_back(cell_value(columns.at(i), cells[i]));
+    }
+  }
+  return table;
+}
 
-  const Node tables = parse_document(toolkits);
-  for (const Node& row : tables["toolkits"].children) {
-    const Version version = version_of(row["cuda"]).value();
+Catalogue read_catalogue(const std::function<NamedText(const std::string&)>& data_file) {
+  Catalogue catalogue;
+  for (const Node& row : parse_table(data_file("data/gpus.csv")).children) {
+    catalogue.gpus.push_back(read_gpu(row));
+  }
+  for (const Node& row : parse_table(data_file("data/toolkits.csv")).children) {
     catalogue.toolkits.push_back(
-        {.version = version,
+        {.version = version_of(row["cuda"]).value(),
          .driver = version_of(row["driver"]).value(),
-         .minor_compatible_driver =
-             version_of(tables["minor_compatible_drivers"][std::to_string(version.field(0))]),
+         .minor_compatible_driver = version_of(row["minor_compatible_driver"]),
          .newest_gcc = count_of(row["gcc"]),
          .newest_cxx = count_of(row["cxx"]).value(),
          .default_sm = count_of(row["default_sm"]).value()});
   }
-  for (const Node& row : tables["architectures"].children) {
+  for (const Node& row : parse_table(data_file("data/architectures.csv")).children) {
     catalogue.architectures.push_back({.sm = count_of(row["sm"]).value(),
                                        .generation = row["generation"].text,
                                        .first_toolkit = version_of(row["first"]).value(),

@@ -1,11 +1,17 @@
 #pragma once
 
+#include <functional>
+
 #include "config/document.hpp"
 #include "model/catalogue.hpp"
 
 namespace gpujob::config {
 
-Catalogue read_catalogue(const NamedText& gpus, const NamedText& toolkits);
+// `data_file` gives a file by its path, such as data/gpus.csv.
+Catalogue read_catalogue(const std::function<NamedText(const std::string&)>& data_file);
+// Comma-separated rows under a header, as a list of maps; a semicolon parts the items of a cell.
+// Most commands read these tables, and as YAML they took three quarters of a `script`'s time.
+Node parse_table(const NamedText& file);
 // One entry of the catalogue, or of a site file's `gpus`, that has passed the schema.
 GpuModel read_gpu(const Node& node);
 

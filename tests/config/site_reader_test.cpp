@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "config/catalogue_reader.hpp"
 #include "config/schema_check.hpp"
 #include "support/project_files.hpp"
 #include "support/refusal.hpp"
@@ -161,7 +162,7 @@ TEST(Extends, NamesACycle) {
 
 TEST(Catalogue, HasOnlyWellFormedGpusOfKnownArchitectures) {
   std::vector<Problem> problems;
-  config::Node gpus = config::parse_document(test::project_file("data/gpus.yaml"));
+  config::Node gpus = config::parse_table(test::project_file("data/gpus.csv"));
   gpus.key = "gpus";
   config::check_values({.kind = config::Node::Kind::map, .children = {gpus}}, config::site_fields(),
                        problems);

@@ -94,7 +94,8 @@ class GpujobTest(unittest.TestCase):
         self.work = self.home / "work"
         self.work.mkdir()
         inherited = {name: value for name, value in os.environ.items()
-                     if not name.startswith(("GPUJOB_", "XDG_", "SLURM_", "PBS_", "BASH_FUNC_"))}
+                     if name == "SLURM_UP_EXTRA"  # where a packed Slurm has its plugins
+                     or not name.startswith(("GPUJOB_", "XDG_", "SLURM_", "PBS_", "BASH_FUNC_"))}
         self.env = inherited | {
             "HOME": str(self.home),
             # Shared, so that the benchmark is compiled once.

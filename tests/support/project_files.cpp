@@ -26,8 +26,7 @@ NamedText project_file(const std::string& path) {
 }
 
 const Catalogue& catalogue() {
-  static const Catalogue loaded =
-      config::read_catalogue(project_file("data/gpus.yaml"), project_file("data/toolkits.yaml"));
+  static const Catalogue loaded = config::read_catalogue(project_file);
   return loaded;
 }
 

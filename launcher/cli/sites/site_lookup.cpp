@@ -60,8 +60,7 @@ std::vector<NamedText> candidates(const std::string& name, const std::string& fr
 }  // namespace
 
 const Catalogue& catalogue() {
-  static const Catalogue loaded =
-      config::read_catalogue(embedded("data/gpus.yaml"), embedded("data/toolkits.yaml"));
+  static const Catalogue loaded = config::read_catalogue(embedded);
   return loaded;
 }
 
