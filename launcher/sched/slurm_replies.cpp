@@ -50,12 +50,12 @@ constexpr auto kStateWords = std::to_array<StateWord>({
 // sacct says "CANCELLED by 1000", and ends a column that is too narrow with +: "OUT_OF_ME+".
 const StateWord* find_state(std::string_view text) {
   const std::string_view word = text.substr(0, text.find_first_of(" +"));
-  const StateWord* cut_short = nullptr;
+  std::vector<const StateWord*> cut_short;
   for (const StateWord& state : kStateWords) {
     if (state.word == word) return &state;
-    if (!word.empty() && text.ends_with('+') && state.word.starts_with(word)) cut_short = &state;
+    if (text.ends_with('+') && state.word.starts_with(word)) cut_short.push_back(&state);
   }
-  return cut_short;
+  return cut_short.size() == 1 ? cut_short.front() : nullptr;
 }
 
 bool mentions(std::string_view text, std::initializer_list<std::string_view> phrases) {

@@ -11,7 +11,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
   read_squeue(text);
   for (const JobStatus& job : read_sacct(text)) {
-    if (job.exit_code == 0 && !gpujob::contains(text, "COMPLETED")) {
+    if (job.exit_code == 0 && !gpujob::contains(text, "COMPLETE")) {
       std::abort();
     }
   }

@@ -94,6 +94,7 @@ TEST(Sacct, ReadsStatesThatAreCutOrQualified) {
 
 TEST(Sacct, NeverTakesZeroForTheStatusOfAJobThatDidNotComplete) {
   EXPECT_EQ(read_sacct("1|RUNNING|0:0|a").at(0).exit_code, std::nullopt);
+  EXPECT_EQ(read_sacct("1|COMPLET+|0:0|a").at(0).exit_code, std::nullopt);
   EXPECT_EQ(read_sacct("1|FAILED|0:0|a").at(0).exit_code, std::nullopt);
   EXPECT_EQ(read_sacct("1|FAILED|3:0|a").at(0).exit_code, 3);
   EXPECT_EQ(read_sacct("1|FAILED|0:9|a").at(0).exit_code, 137);
