@@ -15,7 +15,7 @@ namespace {
 // A state that could not be confirmed is shown with its age.
 std::string note_on(const RunRecord& run, const store::RunStore& store, std::int64_t now) {
   constexpr std::int64_t kMinute = 60;
-  const std::string remark = remark_on(run);
+  std::string remark = remark_on(run);
   if (is_over(run.summary.state)) return remark;
   const std::string start = remark.empty() ? "" : remark + "; ";
   if (!run.sent) return start + "`gpujob wait` submits it";
