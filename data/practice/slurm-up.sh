@@ -61,7 +61,7 @@ all_idle() { [[ $(timeout 2 sinfo -h -N -t idle -o %N,%t | sort -u | grep -c ',i
 start() {
     local name=$1
     shift
-    setsid "${as_localhost[@]}" "$@" </dev/null >>"$dir/log/$name.out" 2>&1 &
+    setsid ${as_localhost[@]+"${as_localhost[@]}"} "$@" </dev/null >>"$dir/log/$name.out" 2>&1 &
     echo $! >"$dir/run/$name.pid"
 }
 

@@ -1,6 +1,7 @@
 #include "config/site_reader.hpp"
 #include "lint/check.hpp"
 #include "support/project_files.hpp"
+#include "util/error.hpp"
 
 // Directives, shell words and every rule, on a site of each scheduler.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

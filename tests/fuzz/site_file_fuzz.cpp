@@ -2,6 +2,7 @@
 #include "plan/resolve.hpp"
 #include "sched/directives.hpp"
 #include "support/project_files.hpp"
+#include "util/error.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace gpujob;
