@@ -9,7 +9,7 @@ from harness import BUILT_IN_SITES, ROOT, GpujobTest
 PAGES = [ROOT / "README.md", ROOT / "ARCHITECTURE.md", *sorted((ROOT / "docs").glob("*.md"))]
 SHOWN = re.compile(r"(?:^(?: {4})?(?:\$ )?|&& )gpujob (?=\S)((?:(?! && | > | +#).)*)", re.M)
 # These need another machine, a terminal or runs of one's own, so only their options are checked.
-ELSEWHERE = re.compile(r"--login|--practice|\bRUN\b|site:|last@")
+ELSEWHERE = re.compile(r"--login|--practice|\bRUN\b|site:|last@|^compare last$")
 
 
 def shown_commands(page):

@@ -174,7 +174,7 @@ std::vector<Option> format_options() {
 
 std::string chosen_format(const Arguments& arguments) {
   if (arguments.has("format")) {
-    const std::string format = lower(arguments.text("format"));
+    std::string format = lower(arguments.text("format"));
     if (arguments.has("json") && format != "json") {
       throw Error("--json and --format " + format + " ask for different things", "leave one out");
     }
