@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
 # clang-format, shellcheck and clang-tidy over the whole project, tests included.
+#
+#   tools/lint.sh [CUDA]    with a CUDA 12.0 folder, which clang 14 can read, also the .cu files
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -12,6 +14,23 @@ git ls-files -z '*.sh' .ci/run data/completion/bash ':!tests/*/cases' ':!tests/f
     xargs -0 shellcheck -x
 
 echo "== clang-tidy"
+# tidy PATHSPEC OPTION...
+tidy() {
+    git ls-files -z "$1" | xargs -0 -I FILE -P "$(nproc)" clang-tidy --quiet FILE "${@:2}" \
+        2> >(grep -v ' generated' >&2)
+}
 cmake --preset dev --log-level=WARNING >/dev/null
-git ls-files -z 'launcher/*.cpp' 'tests/*.cpp' |
-    xargs -0 -n 4 -P "$(nproc)" clang-tidy -p build/dev --quiet 2> >(grep -v ' generated\.$' >&2)
+tidy 'launcher/*.cpp' -p build/dev
+tidy 'tests/*.cpp' -p build/dev
+
+# The benchmark's headers are C++03 where the program for old toolkits shares them.
+benchmark=(--checks=-modernize-use-nullptr -- -std=c++11 -Ibenchmarks)
+tidy 'benchmarks/*.cpp' "${benchmark[@]}"
+if (($# > 0)); then
+    # clang's CUDA prelude includes these; the benchmark uses neither textures nor cuRAND.
+    mkdir -p build/absent
+    touch build/absent/{texture_fetch_functions.h,curand_mtgp32_kernel.h}
+    tidy 'benchmarks/*.cu' "${benchmark[@]}" -x cuda --cuda-host-only -nocudalib --cuda-path="$1" \
+        -Xclang -target-sdk-version=11.5 \
+        -Wno-unknown-cuda-version -Ibuild/absent -D__CLANG_CUDA_TEXTURE_INTRINSICS_H__
+fi

@@ -132,8 +132,7 @@ SubmitOutcome::Kind kind_of_failure(const Reply& reply) {
       mentions(text, {"timed out", "zero bytes", "send failure", "receive failure",
                       "shutdown failure", "unexpected message", "missing socket", "connection",
                       "transport endpoint", "broken pipe", "insane message", "shutting down"});
-  if (reply.status == 0 || was_killed || trim(text).empty() ||
-      reply_was_lost) {
+  if (reply.status == 0 || was_killed || trim(text).empty() || reply_was_lost) {
     return Kind::unknown;
   }
   if (mentions(text, {"(connect failure)", "in standby mode", "rate limit exceeded"})) {
