@@ -16,6 +16,7 @@ variables:
   nodes: the number of nodes
   multi_node: true with more than one
   gpus: GPUs per node
+  on_purpose: the rules of `check` that the request goes against, such as no-gpu for --gpus 0
   tasks: tasks per node
   cpus: cores per node
   ranks: tasks on all nodes together

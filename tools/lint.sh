@@ -10,7 +10,7 @@ git ls-files -z '*.[ch]pp' '*.cu' '*.cuh' '*.[ch]' | xargs -0 clang-format --dry
 
 echo "== shellcheck"
 # The cases of `check` are faulty on purpose, and stored runs must stay as they were written.
-git ls-files -z '*.sh' .ci/run data/completion/bash ':!tests/*/cases' ':!tests/fixtures' ':!tests/fuzz/seeds' |
+git ls-files -z '*.sh' .ci/run data/completion/bash ':!tests/lint/cases' ':!tests/fixtures' ':!tests/fuzz/seeds' |
     xargs -0 shellcheck -x
 
 echo "== clang-tidy"

@@ -65,6 +65,14 @@ if [[ $ending == exited ]]; then
   done
 fi
 
+# Slurm signals the script before this shell, so one that answers with `exit 0` can be gone before the
+# trap above has run. The controller changes the job's state before it signals anything.
+if [[ $scheduler == slurm && $status == 0 && $ending == exited ]]; then
+  case $(timeout 2 squeue --noheader --states=all --jobs="$SLURM_JOB_ID" --format='%A:%T' 2>/dev/null) in
+    *"$SLURM_JOB_ID":COMPLETING* | *"$SLURM_JOB_ID":TIMEOUT* | *"$SLURM_JOB_ID":CANCELLED*) ending=signalled ;;
+  esac
+fi
+
 # A second signal must not kill the commands that write the marker.
 trap '' HUP INT TERM USR1 USR2
 
