@@ -54,6 +54,8 @@ status=143
 if [[ $ending == exited ]]; then
   "$run_folder/script.sh" "$@" >&3 2>&4 3>&- 4>&- &
   child=$!
+  # If bash loses the child's end to a signal, its next wait lasts until the copiers have ended too.
+  exec 3>&- 4>&-
   woken=yes
   while [[ -n $woken ]]; do
     woken=''
