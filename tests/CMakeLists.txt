@@ -25,9 +25,7 @@ foreach(source IN LISTS unit_sources)
   endif()
   target_sources(test_${folder} PRIVATE ${source})
 endforeach()
-if(TARGET test_benchmarks)
-  target_include_directories(test_benchmarks PRIVATE ${PROJECT_SOURCE_DIR}/benchmarks)
-endif()
+target_include_directories(test_benchmarks PRIVATE ${PROJECT_SOURCE_DIR}/benchmarks)
 
 # Without libFuzzer, a fuzz target replays its seeds, among which is all that fuzzing has found.
 add_custom_target(fuzzers)

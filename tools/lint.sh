@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# clang-format, shellcheck and clang-tidy over the whole project, tests included.
+# clang-format, shellcheck, mypy and clang-tidy over the whole project, tests included.
 #
 #   tools/lint.sh [CUDA]    with a CUDA 12.0 folder, which clang 14 can read, also the .cu files
 set -euo pipefail
@@ -12,6 +12,9 @@ echo "== shellcheck"
 # The cases of `check` are faulty on purpose, and stored runs must stay as they were written.
 git ls-files -z '*.sh' .ci/run data/completion/bash ':!tests/lint/cases' ':!tests/fixtures' ':!tests/fuzz/seeds' |
     xargs -0 shellcheck -x
+
+echo "== mypy"
+git ls-files -z '*.py' ':!tests' | xargs -0 mypy --strict --cache-dir=build/mypy
 
 echo "== clang-tidy"
 # tidy PATHSPEC OPTION...

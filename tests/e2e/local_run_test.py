@@ -146,11 +146,11 @@ class LocalTest(TrackingTest):
 
 
 class FormatOneTest(TrackingTest):
-    """tests/fixtures/format-1-home must open in every later version, so it is never edited."""
+    """tests/fixtures/format-1/home must open in every later version, so it is never edited."""
 
     def setUp(self):
         super().setUp()
-        shutil.copytree(ROOT / "tests/fixtures/format-1-home", self.runs.parent)
+        shutil.copytree(ROOT / "tests/fixtures/format-1/home", self.runs.parent)
 
     def test_a_run_of_format_1_opens(self):
         run = self.status()
