@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # clang-format, shellcheck, mypy and clang-tidy over the whole project, tests included.
 #
-#   tools/lint.sh [CUDA]    with a CUDA 12.0 folder, which clang 14 can read, also the .cu files
+#   tools/lint.sh [CUDA]    with a CUDA 12.0 folder, which clang 14 can read, also the benchmark
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -26,10 +26,10 @@ cmake --preset dev --log-level=WARNING >/dev/null
 tidy 'launcher/*.cpp' -p build/dev
 tidy 'tests/*.cpp' -p build/dev
 
-# The benchmark's headers are C++03 where the program for old toolkits shares them.
-benchmark=(--checks=-modernize-use-nullptr -- -std=c++11 -Ibenchmarks)
-tidy 'benchmarks/*.cpp' "${benchmark[@]}"
 if (($# > 0)); then
+    # The benchmark's headers are C++03 where the program for old toolkits shares them.
+    benchmark=(--checks=-modernize-use-nullptr -- -std=c++11 -Ibenchmarks)
+    tidy 'benchmarks/*.cpp' "${benchmark[@]}" -isystem "$1/include"
     # clang's CUDA prelude includes these; the benchmark uses neither textures nor cuRAND.
     mkdir -p build/absent
     touch build/absent/{texture_fetch_functions.h,curand_mtgp32_kernel.h}
