@@ -33,7 +33,10 @@ if (($# > 0)); then
     # clang's CUDA prelude includes these; the benchmark uses neither textures nor cuRAND.
     mkdir -p build/absent
     touch build/absent/{texture_fetch_functions.h,curand_mtgp32_kernel.h}
+    # CUDA's macro of this name breaks libstdc++.
+    echo '#undef __noinline__' >build/absent/undefine.h
     tidy 'benchmarks/*.cu' "${benchmark[@]}" -x cuda --cuda-host-only -nocudalib --cuda-path="$1" \
         -Xclang -target-sdk-version=11.5 \
-        -Wno-unknown-cuda-version -Ibuild/absent -D__CLANG_CUDA_TEXTURE_INTRINSICS_H__
+        -Wno-unknown-cuda-version -Ibuild/absent -include undefine.h \
+        -D__CLANG_CUDA_TEXTURE_INTRINSICS_H__
 fi

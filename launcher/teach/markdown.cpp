@@ -8,7 +8,7 @@ constexpr auto kNowhere = std::string_view::npos;
 
 int heading_level(std::string_view line) {
   const std::size_t marks = line.find_first_not_of('#');
-  return marks != kNowhere && marks <= 6 && line[marks] == ' ' ? static_cast<int>(marks) : 0;
+  return marks <= 6 && line[marks] == ' ' ? static_cast<int>(marks) : 0;
 }
 
 // The block of this kind that is still open, or a new one.

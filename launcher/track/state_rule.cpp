@@ -267,7 +267,7 @@ class Judgement {
   }
 
   std::string describe_silent_failure(const JobStatus& job) const {
-    const std::string cause = job.exit_code ? describe_exit(*job.exit_code) : "it was killed";
+    std::string cause = job.exit_code ? describe_exit(*job.exit_code) : "it was killed";
     if (summary_.started) return cause;
     return (job.exit_code ? cause : "it failed") +
            ", and left no trace in its run folder; can the compute nodes write to " +
