@@ -197,6 +197,13 @@ Node parse_document(const NamedText& file, std::vector<Problem>& problems) {
     }
     refuse_hidden_layout(file);
   }
+  // yaml-cpp scans a whole run of brackets, at 200 bytes each, before it reports the first.
+  const auto brackets = std::count_if(file.text.begin(), file.text.end(),
+                                      [](char c) { return c == '[' || c == '{'; });
+  if (static_cast<std::size_t>(brackets) > kMaxDocumentValues) {
+    refuse(file.name, "the file has too many lists and maps, or they are nested too deep",
+           "check that this is the right file");
+  }
   const bool bare_returns = !contains(file.text, "\n") && !is_utf16(file.text);
   std::istringstream stream(bare_returns ? replace_all(file.text, "\r", "\n") : file.text);
   TreeBuilder builder(file, problems);
