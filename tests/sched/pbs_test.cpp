@@ -134,6 +134,7 @@ TEST(PbsProHistory, TellsHowEachJobAndMemberEnded) {
   const auto jobs = pbspro_backend().read_history(
       pbspro("qstat -x -f -t 15.head 16.head 17.head 18.head '19[].head'"));
   std::vector<JobPhase> phases;
+  phases.reserve(jobs.size());
   for (const JobStatus& job : jobs) phases.push_back(job.phase);
   ASSERT_EQ(phases, (std::vector{cancelled, cancelled, timeout, exited, exited, exited}));
   EXPECT_TRUE(jobs[3].name.ends_with("-onto-a-second-line-of-the-listing-gj0123456789"));

@@ -16,7 +16,7 @@ class Store : public testing::Test {
   void TearDown() override { remove_tree(store.root()); }
 
   std::string add_run(const std::string& group, int number) const {
-    const std::string id = group + "-" + std::to_string(number);
+    std::string id = group + "-" + std::to_string(number);
     store.create_run({.summary = {.id = id, .group = group}, .job_name = "gj0123456789"}, "true\n");
     return id;
   }
