@@ -29,10 +29,10 @@ std::optional<int> Arguments::count(std::string_view option, int least) const {
   return static_cast<int>(*value);
 }
 
-Option output_option() {
+Option output_option(std::string help) {
   return {.name = "output",
           .value = "FILE",
-          .help = "write to a file instead of stdout",
+          .help = std::move(help),
           .letter = 'o',
           .completion = Completion::file};
 }

@@ -60,7 +60,7 @@ struct Command {
 std::vector<Command> all_commands();
 
 // -o FILE
-Option output_option();
+Option output_option(std::string help = "write to a file instead of stdout");
 // `first` followed by `second`.
 std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second);
 

@@ -4,6 +4,7 @@
 
 #include "sched/pbs_cluster.hpp"
 #include "sched/pbs_jobs.hpp"
+#include "sched/phrases.hpp"
 #include "util/shell.hpp"
 
 namespace gpujob::sched {
@@ -12,11 +13,6 @@ namespace {
 // A command exits with the server's error number modulo 256.
 constexpr int kUnknownJob = 153;
 constexpr int kJobHasFinished = 35;
-
-bool mentions(std::string_view text, std::initializer_list<std::string_view> phrases) {
-  return std::any_of(phrases.begin(), phrases.end(),
-                     [&](std::string_view phrase) { return contains(text, phrase); });
-}
 
 Strings qsub_words(const Submission& submission) {
   Strings words{"qsub", "-N", submission.name};

@@ -1,4 +1,5 @@
 #include "sched/slurm_replies.hpp"
+#include "sched/phrases.hpp"
 
 #include <array>
 #include <set>
@@ -56,11 +57,6 @@ const StateWord* find_state(std::string_view text) {
     if (text.ends_with('+') && state.word.starts_with(word)) cut_short.push_back(&state);
   }
   return cut_short.size() == 1 ? cut_short.front() : nullptr;
-}
-
-bool mentions(std::string_view text, std::initializer_list<std::string_view> phrases) {
-  return std::any_of(phrases.begin(), phrases.end(),
-                     [&](std::string_view phrase) { return contains(text, phrase); });
 }
 
 bool is_number(std::string_view text) {

@@ -84,11 +84,7 @@ Command check_command() {
           .operands = {"JOB.sh", 1, 1, Completion::file},
           .options = {site_option(),
                       {"fix", "", "print the script with the certain mistakes mended"},
-                      {.name = "output",
-                       .value = "FILE",
-                       .help = "with --fix, write the script there; it may be JOB.sh itself",
-                       .letter = 'o',
-                       .completion = Completion::file},
+                      output_option("with --fix, write the script there; it may be JOB.sh itself"),
                       {"json", "", "print the findings as JSON"}},
           .run = check};
 }

@@ -77,11 +77,7 @@ Command guide_command() {
                        .value = "FORMAT",
                        .help = "md, or html as one file (default: by the file's name, else md)",
                        .choices = {"md", "html"}},
-                      {.name = "output",
-                       .value = "FILE",
-                       .help = "write the page to a file",
-                       .letter = 'o',
-                       .completion = Completion::file}},
+                      output_option("write the page to a file")},
           .run = write_guide};
 }
 

@@ -105,11 +105,7 @@ Command script_command() {
        .value = "NAME=VALUE",
        .help = "one of the template's settings, such as env or image; repeatable",
        .repeatable = true},
-      {.name = "output",
-       .value = "FILE",
-       .help = "write the script to a file",
-       .letter = 'o',
-       .completion = Completion::file}};
+      output_option("write the script to a file")};
   return {.name = "script",
           .group = CommandGroup::write,
           .summary = "print a job script",

@@ -131,11 +131,7 @@ Command sites_discover_command() {
                    .help = "the scheduler to ask, where the login node has several",
                    .choices = {"slurm", "torque", "pbspro"}},
                   probe_option(),
-                  {.name = "output",
-                   .value = "FILE",
-                   .help = "write it to this file",
-                   .letter = 'o',
-                   .completion = Completion::file}},
+                  output_option("write it to this file")},
       .run = discover_site};
 }
 

@@ -164,11 +164,7 @@ std::vector<Option> format_options() {
            .help = "text, json, csv, md or html; by default, as the output file's name ends",
            .choices = formats()},
           {"json", "", "the same as --format json"},
-          {.name = "output",
-           .value = "FILE",
-           .help = "write to this file",
-           .letter = 'o',
-           .completion = Completion::file},
+          output_option("write to this file"),
           {"all", "", "leave nothing out: every device, and every point of a curve"}};
 }
 
