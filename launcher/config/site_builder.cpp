@@ -187,7 +187,8 @@ void read_job_rules(const YamlNode& root, Site& site, std::vector<Problem>& prob
 void read_software(const YamlNode& root, Site& site) {
   site.max_cuda = version_of(root["max_cuda"]);
   const YamlNode& modules = root["module_system"];
-  site.modules = {.purge = modules["purge"].is_true(),
+  site.modules = {.kind = choose<ModuleSystem>(modules, fields_of("module_system"), "kind"),
+                  .purge = modules["purge"].is_true(),
                   .use = modules["use"].texts(),
                   .verb = choice_of(modules["verb"], "add") ? "add" : "load",
                   .others = words_of(modules["others"]),
@@ -195,9 +196,13 @@ void read_software(const YamlNode& root, Site& site) {
   site.setup = root["setup"].texts();
   site.mpi = {.modules = words_of(root["mpi"]["modules"]),
               .launcher = root["mpi"]["launcher"].text,
-              .ranks = choose<RankCustom>(root["mpi"], fields_of("mpi"), "ranks")};
+              .ranks = choose<RankCustom>(root["mpi"], fields_of("mpi"), "ranks"),
+              .gpu_binder = root["mpi"]["gpu_binder"].text,
+              .gpus_reversed = root["mpi"]["gpus_reversed"].is_true()};
   for (const YamlNode& entry : root["software"].children)
     site.software[entry.key] = words_of(entry);
+  site.container_command = root["container_command"].text;
+  site.nccl = root["nccl"].text;
   site.host_cpu = root["host_cpu"].text;
   site.build_on_gpu_node = root["build_on_gpu_node"].is_true();
 }

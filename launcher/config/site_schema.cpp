@@ -149,6 +149,10 @@ const Fields kStorageFields{
 };
 
 const Fields kModuleFields{
+    {"kind", choice,
+     "Lmod, or Environment Modules from version 4, if every job has `module`; scripts are then "
+     "short",
+     one, "unknown lmod modules"},
     {"purge", boolean, "Start with `module purge`"},
     {"use", text, "Folders for `module use`", list},
     {"verb", choice, "The word that the site's own pages use", one, "load add"},
@@ -160,13 +164,18 @@ const Fields kMpiFields{
     {"modules", word, "The modules that provide MPI", list},
     {"launcher", code, "The start of the command line; may use `{ranks}` and `{ranks_per_node}`"},
     {"ranks", choice, "The site's custom", one, "per-gpu per-core"},
+    {"gpu_binder", word,
+     "The site's own command that gives a rank its GPU, such as `set_gpu_rank`"},
+    {"gpus_reversed", boolean,
+     "The first rank of a node takes the last GPU, which is nearest to it"},
 };
 
 const Fields kSoftwareFields{
-    {"python", word, "Modules for the `python` template", list},
-    {"container", word, "Modules for the `container` template", list},
+    {"python", word, "Modules for Python and its environments", list},
+    {"container", word, "Modules of the container runtime", list},
     {"debugger", word, "Modules of a debugger such as DDT", list},
     {"profiler", word, "Modules for the `profile` template", list},
+    {"nccl", word, "Modules of NCCL, for the tests of the network", list},
 };
 
 const Fields kGpuFields{
@@ -253,6 +262,9 @@ const Fields& site_fields() {
       {"setup", code, "Lines that each job runs before it loads modules", list},
       {"mpi", map, "For the `mpi` template", one, "", &kMpiFields},
       {"software", map, "Modules for other templates", one, "", &kSoftwareFields},
+      {"container_command", code,
+       "What runs a command in `{image}` with the GPUs, where that is not Apptainer"},
+      {"nccl", text, "The path of NCCL's library, or of a Python environment that holds it"},
       {"host_cpu", word, "Such as `aarch64`, where the nodes are not x86-64"},
       {"build_on_gpu_node", boolean, "The site asks users to compile on a GPU node"},
       {"gpus", map, "Cards that the catalogue lacks", list, "", &kGpuFields},

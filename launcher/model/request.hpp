@@ -19,6 +19,9 @@ struct JobOptions {
   std::string exclude;
   std::string array;
   Strings directives;
+  std::string mail;
+  std::string log;  // a file's name with {job}, {name} and {index}, or a folder with its slash
+  int resume = 0;   // how often the job may continue itself
 };
 
 // What a kind of job wants where the user says nothing. A site's limit lowers it without a word.
@@ -29,6 +32,8 @@ struct JobDefaults {
   std::int64_t seconds = 3600;
   bool ranks = false;               // a task per GPU or per core, by the site's custom
   bool all_gpus = false;            // every GPU of the node
+  bool node_share = false;          // the GPUs' share of the node's cores and memory
+  bool can_resume = false;          // --resume is a way round the time limit
   bool needs_cuda = true;           // false: a site with no fitting toolkit is no obstacle
   bool finds_architecture = false;  // the job works out an unknown card's flags itself
   bool loops_over_array = false;    // where there is no scheduler to run the members

@@ -12,6 +12,17 @@ const Queue* find_queue(const Site& site, std::string_view name) {
 
 Strings queue_names(const Site& site) { return mapped(site.queues, &Queue::name); }
 
+Strings ssh_words(const Login& login, const std::string& user) {
+  const auto with_user = [&](const std::string& host) {
+    return contains(host, "@") ? host : (login.user.empty() ? user : login.user) + "@" + host;
+  };
+  Strings words;
+  if (!login.jump.empty()) words = {"-J", join(mapped(login.jump, with_user), ",")};
+  if (login.port) append(words, {"-p", std::to_string(*login.port)});
+  words.push_back(with_user(login.host));
+  return words;
+}
+
 std::string describe_gpus(const std::vector<NodeType>& node_types) {
   Strings kinds;
   for (const NodeType& type : node_types) {

@@ -100,7 +100,11 @@ struct StorageArea {
   bool own_project_is_free = false;
 };
 
+// `modules` is Environment Modules from version 4. Older ones hide a failure, and count as unknown.
+enum class ModuleSystem { unknown, lmod, modules };
+
 struct ModuleSetup {
+  ModuleSystem kind = ModuleSystem::unknown;  // known only where a job has `module` from its start
   bool purge = false;
   Strings use;
   std::string verb = "load";
@@ -112,6 +116,8 @@ struct Mpi {
   Strings modules;
   std::string launcher;  // shell code, with {ranks} and {ranks_per_node}
   RankCustom ranks = RankCustom::per_gpu;
+  std::string gpu_binder;      // the site's own command that gives a rank its GPU
+  bool gpus_reversed = false;  // the first rank's cores are beside the last GPU
 };
 
 struct Baseline {
@@ -157,7 +163,9 @@ struct Site {
   ModuleSetup modules;
   Strings setup;  // shell code, run before the modules are loaded
   Mpi mpi;
-  std::map<std::string, Strings> software;  // modules for python, container, debugger, profiler
+  std::map<std::string, Strings> software;  // modules for python, container, nccl, ...
+  std::string container_command;            // shell code with {image}; empty for Apptainer
+  std::string nccl;                         // the library's path, or an environment that holds it
   std::string host_cpu;
   bool build_on_gpu_node = false;
 
@@ -174,6 +182,8 @@ struct Site {
 
 const Queue* find_queue(const Site& site, std::string_view name);
 Strings queue_names(const Site& site);
+// The words of ssh that reach the login host, with `user` wherever the site names none.
+Strings ssh_words(const Login& login, const std::string& user);
 // "3 x TITAN Xp", or "1 x Tesla K20m or 3 x Tesla K20m"
 std::string describe_gpus(const std::vector<NodeType>& node_types);
 // The limit for a job of this many nodes.

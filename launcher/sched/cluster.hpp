@@ -51,6 +51,7 @@ struct Cluster {
   Policy policy;
   Strings not_learnt;    // of the policy, each as "key: why"
   std::string withheld;  // the setting by which it refuses to describe itself
+  ModuleSystem module_system = ModuleSystem::unknown;
   Strings modules;
   std::vector<Toolchain> toolchains;
 };

@@ -15,15 +15,10 @@ Code prose(std::string_view text) { return {markdown_line(text)}; }
 
 Code ssh_line(const Site& site) {
   if (!site.login || site.login->host.empty()) return {};
-  const auto with_user = [](const std::string& host) {
-    return contains(host, "@") ? host : "USER@" + host;
-  };
-  Strings words{"ssh"};
-  const Strings jumps = mapped(site.login->jump, with_user);
-  if (!jumps.empty()) append(words, {"-J", join(jumps, ",")});
-  if (site.login->port) append(words, {"-p", std::to_string(*site.login->port)});
-  words.push_back(with_user(site.login->host));
-  return {shell_join(words)};
+  // The page is for everybody.
+  Login login = *site.login;
+  login.user.clear();
+  return {"ssh " + shell_join(ssh_words(login, "USER"))};
 }
 
 // As typed at a prompt, where a failure needs no check because the user sees it.

@@ -72,7 +72,7 @@ script::Glossary glossary() {
 }  // namespace
 
 Plan plan_template(Workspace& workspace, const script::JobTemplate& job_template, const Site& site,
-                   Request request) {
+                   Request request, const script::TemplateInput& /*input*/) {
   request.defaults = job_template.defaults;
   request.defaults.modules = script::software_modules(site, job_template.software);
   request.defaults.loops_over_array = !job_template.array.empty();

@@ -9,7 +9,7 @@ namespace gpujob::app {
 // Resolves the request with the template's needs as its defaults.
 // Throws if the template cannot work on the site.
 Plan plan_template(Workspace& workspace, const script::JobTemplate& job_template, const Site& site,
-                   Request request);
+                   Request request, const script::TemplateInput& input = {});
 // The plan's, and the template's own.
 Strings template_notes(const script::JobTemplate& job_template, const Plan& plan);
 std::string template_script(Workspace& workspace, const script::JobTemplate& job_template,
