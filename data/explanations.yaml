@@ -24,6 +24,8 @@
 - {starts: "-j oe", says: "Put errors in the same file as the output, NAME.oJOBID. It arrives when the job ends."}
 - {starts: [--output, "-o "], says: The file that gets the job's output.}
 - {starts: [--mail, "-m ", "-M "], says: Send mail about the job.}
+- {starts: --requeue, says: "Let the job go back into the queue under the same number, and start again from the top."}
+- {starts: --open-mode, says: "Add to the output file then, and do not overwrite it."}
 - {starts: --export=NONE, says: "Start clean, without the variables and modules of the shell that submits the job."}
 - {starts: --get-user-env, says: Give the job the environment of a fresh login.}
 - {starts: --uenv, says: "The image that holds the compilers and CUDA, in place of modules."}

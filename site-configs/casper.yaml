@@ -16,7 +16,7 @@ forbidden_directives: [gpu_type] # since November 2025 it belongs in the select 
 start_folder: submit # inferred: the site's examples never cd, and use files of the submit folder
 
 # The driver is not published, nor which ncarenv holds which toolkit.
-module_system: {preloaded: [ncarenv], others: [ncarenv/23.10, ncarenv/24.12]}
+module_system: {kind: lmod, preloaded: [ncarenv], others: [ncarenv/23.10, ncarenv/24.12]}
 toolchains:
   - {cuda: "12.3.2", modules: [ncarenv/24.12, cuda/12.3.2]}
   - {cuda: "12.2.1", modules: [ncarenv/23.10, cuda/12.2.1], unconfirmed: true}

@@ -19,6 +19,7 @@ host_cpu: aarch64
 toolchains:
   - {cuda: "12.9.0", directives: ["--uenv=prgenv-gnu/25.6:v2", --view=default]}
 mpi: {launcher: srun}
+container_command: srun --environment={image}
 
 # xfer, for moving data, is left out.
 default_queue: normal
@@ -40,6 +41,7 @@ notes:
     - Name your project with `--account`. The documents do not say whether it may be left out.
   modules:
     - Software comes as images (uenv), not modules. Release 26.3 of `prgenv-gnu` has CUDA 13.1.1.
+    - The Container Engine takes the name or path of an environment definition file (EDF) as its image.
   batch:
     - Without `--gpus-per-task`, `CUDA_VISIBLE_DEVICES` is unset and every rank takes GPU 0.
   limits:

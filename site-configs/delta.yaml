@@ -16,7 +16,7 @@ account_rule: {required: true, suffix: -delta-gpu}
 gpu_request: gpus-per-node
 
 # The driver is not published.
-module_system: {preloaded: [PrgEnv-gnu, gcc-native, cray-mpich]}
+module_system: {kind: lmod, preloaded: [PrgEnv-gnu, gcc-native, cray-mpich]}
 toolchains:
   - {cuda: "12.8", modules: [cudatoolkit/25.3_12.8], host_compiler: gcc 13.2}
 mpi: {launcher: srun} # there is no mpirun

@@ -16,13 +16,13 @@ start_folder: submit # inferred: the site's examples never cd, and use files of 
 own_launchers: [mpibind]
 
 # The driver is not published, nor which ncarenv holds CUDA 11.
-module_system: {preloaded: [ncarenv], others: [ncarenv/23.09, ncarenv/24.12]}
+module_system: {kind: lmod, preloaded: [ncarenv], others: [ncarenv/23.09, ncarenv/24.12]}
 toolchains:
   - {cuda: "12.3.2", modules: [ncarenv/24.12, cuda/12.3.2]}
   - {cuda: "12.2.1", modules: [ncarenv/23.09, cuda/12.2.1]}
   - {cuda: "11.8.0", modules: [ncarenv/23.09, cuda/11.8.0], unconfirmed: true}
   - {cuda: "11.7.1", modules: [ncarenv/23.09, cuda/11.7.1], unconfirmed: true}
-mpi: {launcher: "mpiexec -n {ranks} -ppn {ranks_per_node}"}
+mpi: {launcher: "mpiexec -n {ranks} -ppn {ranks_per_node}", gpu_binder: set_gpu_rank}
 software: {python: [conda], container: [apptainer]}
 
 whole_nodes: true

@@ -21,9 +21,10 @@ required_directives: [--mem]
 unconfirmed: [required_directives]
 
 # The examples show only the drivers of 2023, which would rule out newer toolkits.
-module_system: {purge: true}
+module_system: {kind: lmod, purge: true}
 toolchains:
   - {cuda: "11.0.2", modules: [slurm, gpu/0.15.4, cuda/11.0.2]}
+software: {container: [singularitypro]}
 
 queues:
   - &nodes

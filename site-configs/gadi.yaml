@@ -22,8 +22,10 @@ storage:
   - {path: "/g/data/{project}", option: -l storage, name: "gdata/{project}"}
   - {path: "/scratch/{project}", option: -l storage, name: "scratch/{project}", own_project_is_free: true}
 
+module_system: {kind: modules} # 4.3, by users' published logs
 toolchains:
   - {cuda: "12.6.2", modules: [cuda/12.6.2], unconfirmed: true}
+software: {container: [singularity]}
 
 # The driver is not known.
 queues:
@@ -50,6 +52,7 @@ queues:
     memory_per_node: 2000G
     cores_per_gpu: 16
     cores_per_gpu_fixed: true
+    memory_per_gpu: 240G
     max_nodes: 2
     max_time: 48h
     time_by_nodes: [{up_to_nodes: 1, max_time: 48h}, {up_to_nodes: 2, max_time: 5h}]

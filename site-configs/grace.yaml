@@ -13,7 +13,7 @@ login:
   inside: ["grace[0-9]*", "grace*.tamu.edu"]
 
 # The driver is not published.
-module_system: {purge: true}
+module_system: {kind: lmod, purge: true}
 toolchains:
   - {cuda: "12.1.1", modules: [CUDA/12.1.1], unconfirmed: true}
 

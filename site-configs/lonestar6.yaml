@@ -17,6 +17,7 @@ interactive_command: "idev -p {queue} -N {nodes} -n {tasks} -t {time}"
 own_launchers: [ibrun]
 
 # The driver is not published.
+module_system: {kind: lmod}
 toolchains:
   - {cuda: "12.8", modules: [cuda/12.8]}
   - {cuda: "12.2", modules: [cuda/12.2]}

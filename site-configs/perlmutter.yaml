@@ -21,10 +21,12 @@ own_options: [--image, --module, --volume] # Shifter's
 interactive_command: salloc
 
 # The toolkit's version and the driver are not known.
-module_system: {preloaded: [PrgEnv-gnu]}
+module_system: {kind: lmod, preloaded: [PrgEnv-gnu]}
 toolchains:
   - {modules: [PrgEnv-gnu, cudatoolkit]}
 mpi: {launcher: srun}
+software: {python: [python]}
+container_command: shifter --module=gpu --image={image}
 
 default_queue: debug
 whole_nodes: true

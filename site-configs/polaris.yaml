@@ -17,11 +17,11 @@ directives: ["-l filesystems=home:eagle", "-l place=scatter"]
 required_directives: [walltime, filesystems]
 
 driver: "580.65.06" # announced for 2026-08-19
-module_system: {use: [/soft/modulefiles], preloaded: [PrgEnv-nvidia]}
+module_system: {kind: lmod, use: [/soft/modulefiles], preloaded: [PrgEnv-nvidia]}
 toolchains:
   - {cuda: "12.9.1", modules: [cudatoolkit-standalone/12.9.1]}
   - {cuda: "12.4.0", modules: [cudatoolkit-standalone/12.4.0]}
-mpi: {launcher: "mpiexec -n {ranks} -ppn {ranks_per_node}"}
+mpi: {launcher: "mpiexec -n {ranks} -ppn {ranks_per_node}", gpus_reversed: true}
 software: {python: [conda], container: [spack-pe-base, apptainer]}
 
 whole_nodes: true

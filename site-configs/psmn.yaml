@@ -17,7 +17,7 @@ login:
 
 max_cuda: "12.2"
 build_on_gpu_node: true
-module_system: {purge: true, use: [/applis/PSMN/debian11/E5/modules/all]}
+module_system: {kind: lmod, purge: true, use: [/applis/PSMN/debian11/E5/modules/all]}
 toolchains:
   - {cuda: "11.4.1", modules: [foss/2021b, CUDA/11.4.1], host_compiler: gcc}
   # The page names the version and asks for a gcc toolchain, but names no module.

@@ -51,10 +51,15 @@ offer_toolkit() {
         [[ $("$nvcc" --version) =~ release\ ([0-9]+\.[0-9]+) ]] || return 0
     version=${BASH_REMATCH[1]}
     for init in /etc/profile.d/{lmod,modules}.sh; do
-        [[ -r $init ]] || continue
+        # A package that was removed leaves its file behind.
+        # shellcheck disable=SC2016 # the new shell expands it
+        env -i PATH="$PATH" HOME="$HOME" bash -c 'source "$0" && module --version' "$init" &>/dev/null || continue
         mkdir -p "$cluster/modules/cuda"
         printf '#%%Module\nprepend-path PATH {%s}\n' "${nvcc%/*}" >"$cluster/modules/cuda/$version"
-        echo "type module >/dev/null 2>&1 || . $init; module use $cluster/modules" >>"$cluster/env.sh"
+        echo "module --version >/dev/null 2>&1 || . $init; module use $cluster/modules" >>"$cluster/env.sh"
+        # Environment Modules before version 4 hide a failure.
+        env -i PATH="$PATH" HOME="$HOME" bash -c "source $init; ! module load no-such-module" &>/dev/null &&
+            echo "module_system: {kind: $(basename "$init" .sh)}"
         echo "toolchains: [{cuda: '$version', modules: [cuda/$version]}]"
         return
     done

@@ -46,7 +46,8 @@ Request common_request(const Arguments& arguments) {
                   .nodelist = arguments.text("nodelist"),
                   .exclude = arguments.text("exclude"),
                   .array = arguments.text("array"),
-                  .directives = arguments.all("directive")}};
+                  .directives = arguments.all("directive"),
+                  .mail = arguments.text("mail")}};
 }
 
 }  // namespace
@@ -81,6 +82,7 @@ std::vector<Option> request_options() {
       {"nodelist", "NODES", "the nodes to run on, such as g1,g2 or g[1-2]"},
       {"exclude", "NODES", "nodes to stay off"},
       {"array", "INDICES", "a job array, such as 0-9 or 0-99%4"},
+      {"mail", "ADDRESS", "have the scheduler send mail when the job ends or fails"},
       {"directive", "TEXT", "one more directive, as written; repeatable", Completion::none,
        kRepeatable},
   };

@@ -196,9 +196,12 @@ void add_candidates(Block& file, std::string_view key, const Strings& stems,
 
 void add_software(Block& file, const Cluster& cluster, const Site& given) {
   if (!given.setup.empty()) file.add("setup", flow_list(given.setup));
-  if (!given.modules.use.empty()) {
-    file.add("module_system", "{use: " + flow_list(given.modules.use) + "}");
+  Strings keys;
+  if (cluster.module_system != ModuleSystem::unknown) {
+    keys.emplace_back(cluster.module_system == ModuleSystem::lmod ? "kind: lmod" : "kind: modules");
   }
+  if (!given.modules.use.empty()) keys.push_back("use: " + flow_list(given.modules.use));
+  if (!keys.empty()) file.add("module_system", "{" + join(keys, ", ") + "}");
   add_toolchains(file, cluster.toolchains);
   add_candidates(file, "mpi.modules", {"openmpi", "mpich", "cray-mpich", "mvapich2", "impi"},
                  cluster.modules);

@@ -68,6 +68,12 @@ Strings read_module_list(std::string_view listing) {
   return {names.begin(), names.end()};
 }
 
+ModuleSystem read_module_system(std::string_view listing) {
+  const Strings lines = split_lines(listing);
+  if (has(lines, "module system: lmod")) return ModuleSystem::lmod;
+  return has(lines, "module system: modules") ? ModuleSystem::modules : ModuleSystem::unknown;
+}
+
 Strings cuda_modules(const Strings& modules) {
   Strings toolkits;
   for (const std::string& module : modules) {

@@ -7,6 +7,7 @@ namespace gpujob::discover {
 
 // The names in the terse listing of Lmod or of Tcl modules, sorted, each once.
 Strings read_module_list(std::string_view listing);
+ModuleSystem read_module_system(std::string_view listing);
 // Those whose names say that they are a CUDA toolkit, the newest first; then SDKs that bring one.
 Strings cuda_modules(const Strings& modules);
 

@@ -54,6 +54,8 @@ std::vector<Standing> open_standings(const Site& site, const Request& request, c
 
 // A default, brought within the caps: an amount on each node, or the job's seconds.
 std::int64_t within_caps(const Draft& draft, Resource resource, std::int64_t wanted);
+// The fix for a job of `asked` seconds where only `allowed` are.
+std::string shorter_time(const Request& request, std::int64_t allowed, std::int64_t asked);
 bool is_capped(const Draft& draft, Resource resource);
 
 }  // namespace gpujob::plan

@@ -110,6 +110,42 @@ void hold_to_scheduler(Draft& draft, const JobOptions& options) {
   }
 }
 
+void settle_log(Draft& draft, JobOptions& options) {
+  std::string& log = options.log;
+  const bool has_patterns = sched::traits(draft.site.scheduler).dialect.has_long_options;
+  const std::string rest = fill_in(log, {{"job", "j"}, {"name", "n"}, {"index", "i"}});
+  if (log.empty() || !check_characters(draft, "log", rest, has_patterns ? "_-+./%" : "_-+./"))
+    return;
+  const std::size_t file = log.rfind('/') + 1;
+  if (options.array.empty() && contains(log, "{index}")) {
+    draft.refuse(Topic::output, "--log has {index}, and the job is no array", "leave {index} out");
+  } else if (!options.array.empty() && file < log.size() &&
+             !mentions(log, {"{index}", "%a", "%j"})) {
+    // The members would write over each other.
+    const std::size_t dot = log.rfind('.');
+    log.insert(dot != std::string::npos && dot > file ? dot : log.size(), "-{index}");
+  }
+  if (file > 1) {
+    draft.plan.notes.push_back(
+        fmt::format("make the folder {} before you submit, or the job's output may be lost",
+                    log.substr(0, file)));
+  }
+}
+
+void settle_mail_and_log(Draft& draft, JobOptions& options) {
+  if (draft.site.has_scheduler()) {
+    check_characters(draft, "mail", options.mail, "_-+.@,");
+    return settle_log(draft, options);
+  }
+  if (!options.mail.empty() || !options.log.empty()) {
+    draft.refuse(
+        Topic::output,
+        fmt::format("{} has no scheduler, so there is no --{}", draft.site.name,
+                    options.mail.empty() ? "log" : "mail"),
+        options.mail.empty() ? "run the script as `bash job.sh >FILE 2>&1`" : "leave it out");
+  }
+}
+
 void settle_directive(Draft& draft, std::string& directive) {
   for (const Scheduler scheduler : sched::batch_schedulers()) {
     const std::string prefix = fmt::format("{} ", sched::traits(scheduler).dialect.prefix);
@@ -225,6 +261,7 @@ void settle_options(Draft& draft) {
   if (!options.array.empty() && draft.plan.mode == JobMode::interactive) {
     draft.refuse(Topic::array, "an interactive job cannot be an array", "leave out --array");
   }
+  settle_mail_and_log(draft, options);
   for (std::string& directive : options.directives) settle_directive(draft, directive);
   options.constraint = both_constraints(node_constraint, options.constraint);
   settle_account(draft);

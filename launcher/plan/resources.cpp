@@ -24,6 +24,19 @@ std::optional<Count> least(const NodeTypes& types, std::optional<Count> NodeType
   return result;
 }
 
+// What these GPUs are due on every one of these nodes, if that is known.
+template <class Count>
+std::optional<std::int64_t> gpus_share(const Plan& plan, std::optional<Count> NodeType::*amount) {
+  std::int64_t share = INT64_MAX;
+  for (const NodeType& type : plan.node_types) {
+    const int installed = type.gpus_per_node.value_or(0);
+    const std::int64_t whole = (type.*amount).value_or(0);
+    if (installed == 0 || whole == 0 || plan.resources.gpus == 0) return std::nullopt;
+    share = std::min(share, whole * std::min(plan.resources.gpus, installed) / installed);
+  }
+  return share;
+}
+
 void note_unchecked(Draft& draft, Topic topic, std::string_view limit, const std::string& asked) {
   if (!draft.site.has_scheduler()) return;
   draft.unchecked.insert(topic);
@@ -188,6 +201,18 @@ int default_tasks(const Draft& draft, std::optional<int> cores) {
   return draft.request.cpus.value_or(cores.value_or(gpus));
 }
 
+int share_of_cores(Draft& draft, std::optional<int> cores) {
+  constexpr int kCoresToFeedGpu = 4;
+  const Resources& resources = draft.plan.resources;
+  const auto share = gpus_share(draft.plan, &NodeType::cores_per_node);
+  const int modest = std::min(
+      {kCoresToFeedGpu * std::max(1, resources.gpus), kModestCpus, cores.value_or(kModestCpus)});
+  const auto wanted = static_cast<int>(within_caps(draft, Resource::cores, share.value_or(modest)));
+  draft.plan.reasons[Topic::cpus] = share ? "the GPUs' share of the node, to load their data"
+                                          : "a few to load data; --cpus gives more";
+  return std::max(1, wanted / resources.tasks) * resources.tasks;
+}
+
 int wanted_cpus(Draft& draft, std::optional<int> cores) {
   Plan& plan = draft.plan;
   const Request& request = draft.request;
@@ -217,6 +242,8 @@ int wanted_cpus(Draft& draft, std::optional<int> cores) {
     reason = "as you asked";
     return *request.cpus;
   }
+  if (request.defaults.node_share && draft.site.has_scheduler())
+    return share_of_cores(draft, cores);
   reason = "what this kind of job needs; --cpus gives more";
   // A default leaves the other GPUs of the node their share of its cores.
   const int per_node = std::max(1, least(plan.node_types, &NodeType::gpus_per_node).value_or(1));
@@ -280,6 +307,25 @@ void choose_cpus(Draft& draft) {
   }
 }
 
+// A tenth is left, since a site may state more memory than its scheduler gives out.
+void take_share_of_memory(Draft& draft) {
+  constexpr std::int64_t kGib = 1024;
+  Plan& plan = draft.plan;
+  // Where each GPU has its fixed cores, their memory comes with them.
+  if (plan.resources.gpus == 0 || plan.queue.cores_per_gpu_fixed || !draft.site.has_scheduler())
+    return;
+  if (const auto share = gpus_share(plan, &NodeType::memory_mib)) {
+    const std::int64_t most = *share * 9 / 10;
+    plan.resources.memory_mib = most > kGib ? most / kGib * kGib : most;
+    plan.reasons[Topic::memory] = "the GPUs' share of the node, less a tenth";
+  } else if (!plan.resources.memory_mib) {
+    plan.notes.push_back(fmt::format(
+        "the memory per node of {} is not known, so the job gets the scheduler's default; --mem "
+        "gives more",
+        draft.where()));
+  }
+}
+
 void choose_memory(Draft& draft) {
   Plan& plan = draft.plan;
   auto& memory = plan.resources.memory_mib;
@@ -303,6 +349,7 @@ void choose_memory(Draft& draft) {
   } else if (!plan.queue.whole_nodes) {
     memory = draft.request.defaults.memory_mib;
     plan.reasons[Topic::memory] = "what this kind of job needs";
+    if (draft.request.defaults.node_share) take_share_of_memory(draft);
   }
   // The scheduler's own default counts against a cap too, so the job names its cores' share.
   const auto cores = least(plan.node_types, &NodeType::cores_per_node);
@@ -339,7 +386,7 @@ void choose_time(Draft& draft) {
     draft.exceed(Topic::time, "max_time",
                  fmt::format("{} allows at most {}, and you asked for {}", draft.where(),
                              describe_time(breach->allowed), describe_time(seconds)),
-                 "use --time " + format_walltime(breach->allowed));
+                 shorter_time(draft.request, breach->allowed, seconds));
   } else if (breach) {
     seconds = breach->allowed;
     if (draft.request.seconds) {
@@ -352,6 +399,13 @@ void choose_time(Draft& draft) {
 }
 
 }  // namespace
+
+std::string shorter_time(const Request& request, std::int64_t allowed, std::int64_t asked) {
+  std::string fix = "use --time " + format_walltime(allowed);
+  if (!request.defaults.can_resume || request.options.resume > 0) return fix;
+  return fmt::format("{}; with --resume {}, a program that saves checkpoints goes on after that",
+                     fix, sched::divided_up(asked, allowed));
+}
 
 void choose_resources(Draft& draft, const std::vector<NodeType>& with_wanted_gpu) {
   Plan& plan = draft.plan;

@@ -72,11 +72,11 @@ JobSize size_of(const Plan& plan) {
   return size;
 }
 
-std::string fix_for(const CapBreach& breach, const JobSize& size) {
+std::string fix_for(const Request& request, const CapBreach& breach, const JobSize& size) {
   const Cap& cap = breach.held.cap;
   if (cap.value == 0) return "use another queue, account or QOS";
   if (cap.scope == Scope::minutes) return "ask for less time, or for less";
-  if (cap.resource == Resource::seconds) return "use --time " + format_walltime(cap.value);
+  if (cap.resource == Resource::seconds) return shorter_time(request, cap.value, size.seconds);
   if (cap.resource == Resource::nodes) return fmt::format("use --nodes {}", cap.value);
   if (cap.resource == Resource::jobs) return "give --array fewer indices";
   const std::int64_t nodes = cap.scope == Scope::node ? 1 : size.nodes;
@@ -207,7 +207,7 @@ void hold_to_caps(Draft& draft) {
     draft.object(topic, breach.held.doubt,
                  fmt::format("{}, and you asked for {}", breach.rule(),
                              describe_amount(breach.held.cap, breach.asked)),
-                 fix_for(breach, size));
+                 fix_for(draft.request, breach, size));
   }
 }
 

@@ -55,13 +55,19 @@ Variables explained_variables(const Site& site, const Plan& plan, const Glossary
 }
 
 std::string finish_script(const Strings& lines, bool explain) {
+  constexpr std::string_view kStep = "    ";
   std::string script;
+  std::string indent;
   for (const std::string& line : lines) {
     const std::string_view content = trim(line);
-    if (!content.starts_with("#?")) {
-      script += line + "\n";
+    if (content == "#?>") {
+      indent += kStep;
+    } else if (content == "#?<") {
+      indent.resize(indent.size() - std::min(indent.size(), kStep.size()));
+    } else if (!content.starts_with("#?")) {
+      script += (line.empty() ? "" : indent) + line + "\n";
     } else if (explain) {
-      script += comment(content.substr(2), line.substr(0, line.find('#')));
+      script += comment(content.substr(2), indent + line.substr(0, line.find('#')));
     }
   }
   return script.substr(0, script.find_last_not_of('\n') + 1) + "\n";

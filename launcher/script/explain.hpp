@@ -16,7 +16,8 @@ using Glossary = std::vector<GlossaryEntry>;
 
 // `directives` and `module_lines` again, with a comment above each line.
 Variables explained_variables(const Site& site, const Plan& plan, const Glossary& glossary);
-// Joins a template's rendered lines, with its explanations as comments or without them.
+// Joins a template's rendered lines, with its explanations as comments or without them. The
+// lines between `#?>` and `#?<` are indented.
 std::string finish_script(const Strings& lines, bool explain);
 
 }  // namespace gpujob::script

@@ -27,7 +27,7 @@ struct Feature {
   int sm = 0;
 };
 
-// A template's header and text; docs/templates.md describes the header's keys.
+// A template's header and text; docs/own-templates.md describes the header's keys.
 struct JobTemplate {
   std::string name;
   std::string summary;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "sched/traits.hpp"
+#include "script/user_words.hpp"
 #include "util/escape.hpp"
 #include "util/quantity.hpp"
 
@@ -41,10 +42,29 @@ Code mpi_launcher(const Site& site, const Resources& resources) {
       resources.tasks < resources.cpus && line.ends_with(" {ranks}")) {
     line += " -npernode {ranks_per_node}";
   }
+  // Some releases of Slurm do not hand a task's cores on to its launcher.
+  const int cores = resources.cpus / resources.tasks;
+  if (line == sched::traits(site.scheduler).job.launcher && cores > 1) {
+    line += fmt::format(" --cpus-per-task={}", cores);
+  }
   Values counts;
   counts["ranks"] = std::to_string(total_ranks(resources));
   counts["ranks_per_node"] = std::to_string(resources.tasks);
   return {fill_in(line, counts)};
+}
+
+Code ssh_route(const Site& site) {
+  if (!site.login || site.login->host.empty()) return {};
+  return {command_line(ssh_words(*site.login, "{user}"), {{"user", "\"$USER\""}})};
+}
+
+bool exports_nothing(const Plan& plan) {
+  return has(plan.site_directives, "--export=NONE") ||
+         has(plan.options.directives, "--export=NONE");
+}
+
+bool needs_module_guard(const Site& site, const Plan& plan) {
+  return site.modules.kind == ModuleSystem::unknown || (exports_nothing(plan) && !site.login_shell);
 }
 
 Variables scheduler_variables(Scheduler scheduler) {
@@ -78,6 +98,10 @@ Strings module_lines(const Site& site, const Plan& plan) {
   const Strings& modules = plan.build.toolchain.modules;
   if (modules.empty()) return {};
   Strings lines = module_preamble(site.modules);
+  if (!needs_module_guard(site, plan)) {
+    lines.push_back(fmt::format("module {} {} || exit", site.modules.verb, shell_join(modules)));
+    return lines;
+  }
   for (const std::string& name : modules) {
     lines.push_back(
         fmt::format("module {0} {1}; check_module {1}", site.modules.verb, shell_quote(name)));
@@ -123,7 +147,14 @@ Variables job_variables(const Site& site, const Plan& plan) {
       {"debugger_modules", software_modules(site, "debugger")},
       {"ranks", std::to_string(total_ranks(resources))},
       {"mpi_launcher", mpi_launcher(site, resources)},
-      {"exports_nothing", has(plan.site_directives, "--export=NONE")},
+      {"exports_nothing", exports_nothing(plan)},
+      {"module_guard", needs_module_guard(site, plan)},
+      {"seconds", std::to_string(resources.seconds)},
+      {"cpus_per_gpu", std::to_string(std::max(1, resources.cpus / std::max(1, resources.gpus)))},
+      {"has_gpus", resources.gpus > 0},
+      {"whole_nodes", plan.queue.whole_nodes},
+      {"ssh_route", ssh_route(site)},
+      {"live_output", false},
       {"why_cuda", Code{reason_for(plan, Topic::toolchain)}},
       {"why_architecture", Code{reason_for(plan, Topic::architecture)}},
       {"why_compiler", Code{reason_for(plan, Topic::host_compiler)}},

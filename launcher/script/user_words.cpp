@@ -21,12 +21,18 @@ bool takes_next_word(const std::string& option) {
                 "-maxrregcount -rdc -cudart -t");
 }
 
-std::string indexed_word(const std::string& word) {
+std::string marked_word(std::string_view word, const Values& marks) {
   std::string code;
   std::size_t from = 0;
-  for (std::size_t at = 0; (at = word.find(kIndexMark, from)) != std::string::npos;) {
-    code += (at == from ? "" : shell_quote(word.substr(from, at - from))) + "\"$TASK_ID\"";
-    from = at + kIndexMark.size();
+  for (std::size_t open = word.find('{'); open != std::string_view::npos;) {
+    const std::size_t next = word.find_first_of("{}", open + 1);
+    if (next == std::string_view::npos) break;
+    const auto mark = marks.find(word.substr(open + 1, next - open - 1));
+    if (word[next] == '}' && mark != marks.end()) {
+      code += (open == from ? "" : shell_quote(word.substr(from, open - from))) + mark->second;
+      from = next + 1;
+    }
+    open = word.find('{', next);
   }
   return from == word.size() && from > 0 ? code : code + shell_quote(word.substr(from));
 }
@@ -73,19 +79,17 @@ ProgramBuild read_sources(const Strings& words) {
   return build;
 }
 
-std::string command_line(const Strings& words, bool indexed) {
-  const Strings code = mapped(words, [&](const std::string& word) {
-    return indexed ? indexed_word(word) : shell_quote(word);
-  });
-  return join(code, " ");
+std::string command_line(const Strings& words, const Values& marks) {
+  return join(mapped(words, [&](const std::string& word) { return marked_word(word, marks); }),
+              " ");
 }
 
 std::optional<std::string> shell_syntax_note(const Strings& words, bool indexed) {
   if (has(words, "-c") || has(words, "-lc")) return std::nullopt;
   for (const std::string& word : words) {
     if (indexed && contains(word, "$")) {
-      return fmt::format("{} is passed as it is; write {} for the task's number", shell_quote(word),
-                         kIndexMark);
+      return fmt::format("{} is passed as it is; write {{index}} for the task's number",
+                         shell_quote(word));
     }
     if (contains(word, "$") || has(split_words("| > >> < && || ; & 2>&1"), word) ||
         (&word == &words.front() && contains(word, " "))) {

@@ -5,9 +5,6 @@
 // The words that a user puts after `--`.
 namespace gpujob::script {
 
-// Stands for an array task's number in a command.
-constexpr std::string_view kIndexMark = "{index}";
-
 struct ProgramBuild {
   Strings inputs;  // files and options for the compiler
   std::string program;
@@ -20,8 +17,8 @@ std::string program_for(const std::string& source);
 // Throws if the words are no list of sources.
 ProgramBuild read_sources(const Strings& words);
 
-// Each word stays text. With `indexed`, kIndexMark becomes the shell variable TASK_ID.
-std::string command_line(const Strings& words, bool indexed);
+// Each word stays text, except that `{name}` becomes the shell code that `marks` has for the name.
+std::string command_line(const Strings& words, const Values& marks = {});
 // Says so if the words look as if they were meant for a shell to read.
 std::optional<std::string> shell_syntax_note(const Strings& words, bool indexed);
 

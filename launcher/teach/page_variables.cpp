@@ -25,7 +25,8 @@ Code ssh_line(const Site& site) {
 Code module_commands(const Site& site, const Plan& plan) {
   Strings lines;
   for (const std::string& line : script::module_lines(site, plan)) {
-    lines.push_back("$ " + line.substr(0, line.rfind("; check_module")));
+    lines.push_back("$ " +
+                    line.substr(0, std::min(line.rfind("; check_module"), line.rfind(" || exit"))));
   }
   return {fenced_text(join(lines, "\n"))};
 }
@@ -60,10 +61,10 @@ script::Variables page_variables(const Site& site, const Plan& plan) {
       {"needs_account", needs_account(site)},
       {"account_suffix", Code{one_line(site.account_rule.suffix)}},
       {"queue_is_listed", plan.queue.selected_by == QueueSelector::name},
-      {"whole_nodes", plan.queue.whole_nodes},
       {"asks_for_gpus", site.gpu_request != GpuRequest::none},
       {"cards", prose(describe_gpus(plan.node_types))},
       {"module_commands", module_commands(site, plan)},
+      {"python_modules", script::software_modules(site, "python")},
       {"cuda_release", toolkit_release(plan)},
       {"cuda_only_in_jobs", site.build_on_gpu_node || !plan.build.toolchain.directives.empty()},
       {"flags", plan.build.nvcc_flags},

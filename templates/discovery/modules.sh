@@ -1,12 +1,20 @@
 # Asks a site's module system what it has. launcher/discover/toolkits.cpp reads the answers.
 # shellcheck shell=bash
 
+# A job is a new bash, which has `module` only if this shell hands it on.
+if bash -c 'type module' &>/dev/null; then jobs_have_module=yes; else jobs_have_module=''; fi
+
 for init in "${MODULESHOME:-}/init/bash" /etc/profile.d/*{lmod,modules}.sh /etc/profile; do
   # shellcheck source=/dev/null
   if ! type module &>/dev/null && [[ -r $init ]]; then source "$init" &>/dev/null; fi
 done
 
 list_modules() {
+  if [[ -n $jobs_have_module && -n ${LMOD_CMD:-} ]]; then
+    echo "module system: lmod"
+  elif [[ -n $jobs_have_module && -n ${MODULES_CMD:-} ]]; then
+    echo "module system: modules"
+  fi
   module -t avail 2>&1
   # Lmod hides a module from `avail` until those that it builds on are loaded.
   if [[ -n ${LMOD_CMD:-} ]]; then module -t spider 2>&1; fi

@@ -213,7 +213,8 @@ TEST_F(Runs, WithNoSchedulerOnlyATemplateThatLoopsTakesAnArray) {
                          {.options = {.array = "1-3:1"}});
   };
   EXPECT_EQ(plan("array").options.array, "1-3");
-  EXPECT_THAT(refusal_of([&] { plan("command"); }), HasSubstr("there is no --array"));
+  EXPECT_EQ(plan("python").options.array, "1-3");
+  EXPECT_THAT(refusal_of([&] { plan("benchmark"); }), HasSubstr("there is no --array"));
 }
 
 TEST_F(Runs, AnUnreachableSiteIsAnErrorForAWaitAndAWarningForALook) {

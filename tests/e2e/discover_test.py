@@ -4,9 +4,9 @@ from pathlib import Path
 
 from servers.pbs_cluster import stand_in_only, start_pbs
 from servers.ssh_site import start_ssh, write_program
+from support.template_jobs import LMOD
 from support.harness import SLURM_SITE, GpujobTest
 
-LMOD = Path("/usr/share/lmod/lmod")
 # What a node's driver would say. Slurm's g1 has a card that the catalogue lacks, and g2's first card is another job's.
 NVIDIA_SMI = """#!/bin/bash
 [[ $SLURMD_NODENAME == g1 ]] && card='NVIDIA Z9' || card='NVIDIA A100-SXM4-80GB'
@@ -92,6 +92,13 @@ class OnSlurm(DiscoverTest):
         self.assertNotIn("cudnn", text)
         self.assertRegex(self.script(), "module load gcc/12;.*\nmodule load CUDA/12.4.1;")
         self.assertRegex(self.script("--cuda", "11.8"), "module load gcc/11;.*\nmodule load cuda/11.8.0;")
+
+    def test_scripts_are_short_where_a_job_inherits_the_module_command(self):
+        self.add_modules()
+        self.assertNotIn("kind: lmod", self.discover())
+        self.env["BASH_ENV"] = str(LMOD / "init/bash")
+        self.assertIn("module_system: {kind: lmod}", self.discover())
+        self.assertIn("\nmodule load gcc/12 CUDA/12.4.1 || exit\n", self.script())
 
     def test_finds_a_toolkit_with_a_prerequisite_and_one_in_an_sdk(self):
         self.add_modules()

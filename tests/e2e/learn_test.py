@@ -1,5 +1,6 @@
 """The lessons, typed in a terminal by a user without root, on the practice cluster."""
 
+import json
 import os
 import re
 import shutil
@@ -8,13 +9,16 @@ import unittest
 from pathlib import Path
 
 from support.harness import BUILT_IN_SITES, GPUJOB, GpujobTest, wait_until
-from support.template_jobs import NVCC, commands_in
+from support.template_jobs import NVCC, PYTHON_ENV, commands_in, needs_pytorch
 
-LESSONS = range(1, 9)
+BASICS, PYTHON_TRACK = range(1, 9), range(9, 15)
 NOBODY = 65534
 PROMPT = re.compile(r"^(?:\(practice\) )?<(\d+)>\$ ?", re.MULTILINE)
 # The lessons say that these fail.
 MEANT_TO_FAIL = ("./vector_add", "gpujob why broken.log", "gpujob check broken.sh")
+# It also spares a requeued job its two minutes.
+WAIT_FOR_JOBS = ('while [ -n "$(squeue -h)" ]; do sleep 1; for job in $(squeue -h -t PD -o %i); do '
+                 "sleep 2; scontrol update job=$job starttime=now; done; done")
 
 
 def processes_of(cluster):
@@ -80,20 +84,35 @@ class InATerminal(NewUserTest):
             print("$", output, end="")
         return output.partition("\n")[2]
 
+    def take(self, number):
+        *steps, check = commands_in(self.type(f"gpujob learn {number}"))
+        self.assertIn("is not done yet", self.type(check, status=1))
+        for step in steps:
+            self.type(step, status=None if step in MEANT_TO_FAIL else 0)
+            if step.startswith("sbatch"):
+                self.type(WAIT_FOR_JOBS)
+        passed = self.type(check)
+        self.assertIn(f"Lesson {number} is done", passed)
+        return passed
+
+    @needs_pytorch
+    def test_the_python_track(self):
+        self.type(f"PATH={PYTHON_ENV}/bin:$PATH")
+        self.type("gpujob learn --practice")
+        self.assertIn("Lesson 9 of 14", self.type("gpujob learn python"))
+        for number in PYTHON_TRACK:
+            self.assertIn(f"gpujob learn {number + 1 if number < 14 else 1}", self.take(number))
+        progress = json.loads(self.type("gpujob learn --json"))
+        self.assertEqual([lesson["number"] for lesson in progress["lessons"] if lesson["done"]], list(PYTHON_TRACK))
+
     @unittest.skipUnless(NVCC, "there is no nvcc")
-    def test_the_whole_course(self):
+    def test_the_basics(self):
         self.assertIn("The practice cluster is up", self.type("gpujob learn --practice"))
         cluster = self.cluster()
-        for number in LESSONS:
+        for number in BASICS:
             self.assertEqual(commands_in(self.type("gpujob learn")), [f"gpujob learn {number}"])
-            *steps, check = commands_in(self.type(f"gpujob learn {number}"))
-            self.assertIn("is not done yet", self.type(check, status=1))
-            for step in steps:
-                self.type(step, status=None if step in MEANT_TO_FAIL else 0)
-                if step.startswith("sbatch"):
-                    self.type('while [ -n "$(squeue -h)" ]; do sleep 0.5; done')
-            self.assertIn(f"Lesson {number} is done", self.type(check))
-        self.assertIn("You have done them all", self.type("gpujob learn"))
+            passed = self.take(number)
+        self.assertIn("and with it the track", passed)
         self.assertIn("has stopped", self.type("exit"))
         self.assertEqual(processes_of(cluster), [])
         self.assertFalse(cluster.exists())
@@ -137,7 +156,7 @@ class OnOtherSites(GpujobTest):
     def test_each_lesson_reads_for_each_site_and_its_gpujob_lines_work(self):
         for site in BUILT_IN_SITES:
             self.write(f"../.config/gpujob/sites/{site}.yaml", f"extends: {site}\naccount: p\n")
-            for number in LESSONS:
+            for number in (*BASICS, *PYTHON_TRACK):
                 with self.subTest(site=site, lesson=number):
                     steps = commands_in(self.gpujob("learn", number, "--site", site).stdout)
                     self.assertRegex(steps[-1], f"^gpujob learn {number} --check")
@@ -163,6 +182,34 @@ class OnOtherSites(GpujobTest):
         self.assertEqual((folder / "vector_add.cu").read_text(), "mine")
         self.assertIn('slurm-7.out does not say "PASSED"',
                       self.gpujob("learn", "5", "--site", "lumc", "--check", expect=1).stderr)
+
+    def test_a_job_that_was_given_the_second_gpu_passes_and_one_with_none_does_not(self):
+        site = self.write("../.config/gpujob/sites/practice.yaml", "extends: lumc\nname: practice\n").stem
+        self.gpujob("learn", "see-gpu", "--site", site)
+        folder = self.home / "gpujob-lessons/practice/4-see-gpu"
+        (folder / "recorded.txt").write_text("ref:h100")
+        for given, status in (("(unset)", 1), ("1", 0)):
+            (folder / "slurm-7.out").write_text(f"Running on g1 with CUDA_VISIBLE_DEVICES={given}\n")
+            self.gpujob("learn", "see-gpu", "--site", site, "--check", expect=status)
+
+    def test_staff_add_lessons_as_files_however_they_were_saved(self):
+        self.env["GPUJOB_SITES"] = str(self.work / "staff")
+        text = ("---\ntitle: Our disks\nfiles: [quota.sh]\nchecks: [{files: out.txt, has: [GB]}]\n---\n"
+                "Scratch on {{site}} is not backed up.\n\n{{> check}}\n")
+        self.write("staff/lessons/quota.sh", "echo 5 GB\n")
+        self.write("staff/lessons/1-Disks.md", b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode())
+        self.write("staff/lessons/2-broken.md", "---\ntitel: x\n---\ntext\n")
+        self.write("staff/lessons/modules.md", text.replace("Our disks", "Our modules"))
+        done = self.gpujob("learn", "disks", "--site", "lumc")
+        self.assertRegex(done.stdout, "(?s)Lesson 15 of 15: Our disks.*Scratch on lumc")
+        self.assertRegex(done.stderr, r"2-broken.md:2: .*\n.*did you mean title")
+        self.gpujob("learn", "disks", "--site", "lumc", "--check", expect=1)
+        self.command("bash", "-c", "cd ~/gpujob-lessons/lumc/1-disks && bash quota.sh >out.txt")
+        progress = self.gpujob_json("learn", "disks", "--site", "lumc", "--check", "--json")
+        self.assertEqual((progress["format"], progress["site"], progress["next"]), (1, "lumc", 1))
+        self.assertEqual(progress["lessons"][1]["title"], "Our modules")
+        self.assertEqual([lesson for lesson in progress["lessons"] if lesson["done"]],
+                         [{"number": 15, "name": "disks", "title": "Our disks", "track": "site", "done": True}])
 
     def test_bad_requests_get_the_fix(self):
         self.assertIn("did you mean modules?", self.gpujob("learn", "module", expect=2).stderr)

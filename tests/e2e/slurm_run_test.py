@@ -3,6 +3,7 @@
 import shutil
 
 from support.harness import SLURM_SITE, wait_until
+from support.template_jobs import LMOD
 from support.tracking import Terminal, TrackingTest, job_script
 
 LOST_REPLY = """"$real" "$@" >/dev/null
@@ -97,6 +98,8 @@ class WithoutAccountingTest(Outcomes, TrackingTest):
         self.assertEqual(runs[0]["group"], runs[1]["group"])
 
     def test_lmod_loads_the_toolchain_and_a_missing_module_is_named(self):
+        if not LMOD.exists():
+            self.skipTest("needs Lmod")
         self.write("modules/cuda/12.2.lua", 'setenv("CUDA_HOME", "/nowhere")\n')
         site = SLURM_SITE + f"module_system: {{use: [{self.work}/modules]}}\n"
         self.write("site.yaml", site + "toolchains: [{cuda: 12.2, modules: [cuda/12.2]}]\n")

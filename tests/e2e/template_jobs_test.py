@@ -6,7 +6,7 @@ import unittest
 
 from servers.pbs_cluster import site_file, start_pbs
 from support.harness import ROOT, SLURM_SITE, GpujobTest, wait_until
-from support.template_jobs import NVCC, TemplateJobTest
+from support.template_jobs import LMOD, NVCC, TemplateJobTest
 
 # The test cluster's nodes claim more cores than the machine may have.
 OPEN_MPI = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
@@ -31,10 +31,43 @@ class TemplatesOnSlurm(TemplateJobTest):
         output = self.sbatch("--template", "array", "--array", "1-5:2", "--", "echo", "in-{index}.dat")
         self.assertEqual(output.split(), ["in-1.dat", "in-3.dat", "in-5.dat"])
 
-    def test_mpi_starts_a_rank_for_each_gpu(self):
+    def test_mpi_gives_each_rank_its_own_gpu(self):
         output = self.sbatch("--template", "mpi", "--gpu", "titanxp", "--gpus", "3", env=OPEN_MPI)
-        self.assertEqual(sorted(re.findall(r"rank (\d) of 3 on \S+ takes GPU (\d)", output)),
+        self.assertEqual(sorted(re.findall(r"rank (\d) of 3 on \S+ sees GPU (\S+)", output)),
                          [("0", "0"), ("1", "1"), ("2", "2")])
+
+    def test_a_rank_takes_one_of_the_gpus_that_the_job_was_given(self):
+        holder = self.slurm.run("sbatch", "--parsable", "-p", "gpu", "--gres=gpu:titanxp:1", "-o", "/dev/null",
+                                "--wrap", "sleep 600").strip()
+        self.addCleanup(self.slurm.run, "scancel", holder)
+        wait_until(lambda: "RUNNING" in self.slurm.run("squeue", "-j", holder, "-o", "%T"))
+        request = ["--template", "mpi", "--gpu", "titanxp", "--gpus", "2"]
+        show = ["--", "sh", "-c", "echo rank${OMPI_COMM_WORLD_RANK:-$SLURM_PROCID}=$CUDA_VISIBLE_DEVICES"]
+        for site, more, wanted in (("", [], ["1", "2"]), ("", ["--set", "bind=no"], ["1,2", "1,2"]),
+                                   ("mpi: {launcher: srun, gpus_reversed: true}\n", ["--ntasks", "3"], ["2", "1", "2"])):
+            self.site_text = SLURM_SITE + site
+            output = self.sbatch(*request, *more, *show, env=OPEN_MPI)
+            self.assertEqual([gpus for _, gpus in sorted(re.findall(r"rank(\d)=(\S+)", output))], wanted)
+
+    def test_a_short_script_loads_its_modules_and_stops_if_one_fails(self):
+        if not LMOD.exists():
+            self.skipTest("needs Lmod")
+        self.write("modules/cuda/12.2.lua", 'setenv("CUDA_HOME", "/nowhere")\n')
+        site = SLURM_SITE + f"module_system: {{kind: lmod, use: [{self.work}/modules]}}\n"
+        login = {"BASH_ENV": str(LMOD / "init/bash")}
+        self.site_text = site + "toolchains: [{cuda: 12.2, modules: [cuda/12.2]}]\n"
+        self.assertEqual(self.sbatch("--", "printenv", "CUDA_HOME", env=login), "/nowhere\n")
+        self.site_text = site + "toolchains: [{cuda: 12.2, modules: [gone/1, cuda/12.2]}]\n"
+        output = self.sbatch("--", "touch", "ran", succeeds=False, env=login)
+        self.assertIn("gone/1", output)
+        self.assertFalse((self.work / "ran").exists())
+
+    def test_each_member_of_a_grid_has_its_values_and_a_log_of_its_own(self):
+        self.gpujob("script", "--site", self.write("site.yaml", SLURM_SITE), "-o", "job.sh", "--log", "grid.txt",
+                    "--mail", "a@example.org", "--vary", "a=1,2", "--vary", "b=x,y z", "--", "echo", "{a}:{b}")
+        self.command("sbatch", "--wait", "job.sh")
+        self.assertEqual([(self.work / f"grid-{index}.txt").read_text() for index in range(4)],
+                         ["1:x\n", "1:y z\n", "2:x\n", "2:y z\n"])
 
     def test_mpi_spreads_its_ranks_over_the_nodes(self):
         self.site_text = re.sub(r"gpu_type: \w+, ", "", SLURM_SITE)

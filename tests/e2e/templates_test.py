@@ -3,7 +3,9 @@
 GPUJOB_UPDATE_GOLDEN=1 rewrites tests/golden/scripts; review the diff like code.
 """
 
+import itertools
 import os
+import random
 import re
 import shutil
 import unittest
@@ -13,9 +15,12 @@ from support.harness import BUILT_IN_SITES, ROOT, GpujobTest
 WORDS = {
     "array": ["./prog", "in-{index}.dat"], "benchmark": [], "command": ["./prog", "a b"],
     "container": ["python3", "train.py"], "cuda": ["prog.cu", "-lcublas", "--", "100"],
-    "debug": ["prog.cu"], "mpi": ["./prog"], "multi-gpu": ["./prog"], "opencl": ["prog.c", "k.cl"],
-    "profile": ["./prog"], "python": ["train.py"],
+    "debug": ["prog.cu"], "jupyter": [], "mpi": ["./prog"], "multi-gpu": ["./prog"], "opencl": ["prog.c", "k.cl"],
+    "profile": ["./prog"], "python": ["train.py"], "torchrun": ["train.py"],
 }
+TAKE_A_COMMAND = ("array", "command", "container", "mpi", "multi-gpu", "profile", "python", "torchrun")
+COMBINATIONS = ("--set env=ml --vary a=1,2 --vary b=x,y", "--set image=a.sif --resume 2",
+                "--set env=~/ml --set image=a.sif --array 0-3 --resume 1")
 GOLDEN = [(site, "benchmark") for site in BUILT_IN_SITES] + [
     (site, template) for site in ("lumc", "thorny", "derecho", "local") for template in WORDS
     if template != "benchmark"]
@@ -49,6 +54,48 @@ class EveryTemplate(TemplateTest):
                         self.gpujob("check", files[-1], "--site", site)
         self.command("shellcheck", *files)
 
+    def test_every_combination_on_every_site_passes_shellcheck_and_check_without_a_warning(self):
+        texts = {}
+        for site in BUILT_IN_SITES:
+            files = []
+            for template, (number, more) in itertools.product(TAKE_A_COMMAND, enumerate(COMBINATIONS)):
+                spread = ["--nodes", "2"] if template in ("mpi", "torchrun") and site != "local" else []
+                text = self.script(site, template, *spread, *more.split(), "--", *WORDS[template][:1]).stdout
+                files.append(self.write(f"{site}-{template}-{number}.sh", text))
+                # Sites differ mostly in their directives, which are comments to shellcheck.
+                texts[re.sub(r"(?m)^(#SBATCH|#PBS|module) .*\n|\d+", "", text)] = files[-1]
+            with self.subTest(site):
+                self.assertNotRegex(self.gpujob("check", *files, "--site", site).stdout, ": (warning|error): ")
+        self.command("shellcheck", *texts.values())
+
+    def test_a_script_for_one_command_has_at_most_six_lines_of_code_where_the_modules_are_known(self):
+        known = [site for site in BUILT_IN_SITES if "kind: " in (ROOT / f"site-configs/{site}.yaml").read_text()]
+        self.assertGreater(len(known), 9)
+        for site, template in itertools.product(known, ("command", "python")):
+            text = self.script(site, template, "--", *WORDS[template]).stdout
+            self.assertLessEqual(len([line for line in code_of(text) if not line.startswith("#")]), 6, text)
+        self.assertIn("check_module", self.script("grace", "command", "--directive=--export=NONE").stdout)
+
+    def test_what_a_template_does_not_use_gives_a_warning_that_names_the_one_that_would(self):
+        own = self.write("own.sh", "{{> header}}\n{{command}}\n")
+        for request, wanted in {
+            "grace python --nodes 2 -- a.py": "--template torchrun",
+            "grace command --nodes 2 -- ./a": "--template mpi",
+            "grace cuda --resume 1": "--template command, python",
+            "grace jupyter --resume 1": "--template command, python",
+            "local command --resume 1": "no time limit",
+            "grace python -- a.py {index}": "add --array",
+            "grace python --set signal=TERM": "without --resume",
+            f"grace {own} --array 0-1 -- ./a {{index}}": "--template array",
+        }.items():
+            with self.subTest(request):
+                self.assertRegex(self.script(*request.split()).stderr, "warning: .*" + wanted)
+        self.assertNotIn("warning", self.script("grace", "command", "--nodes", "2", "--", "srun", "./a").stderr)
+
+    def test_check_sees_the_nodes_that_a_script_leaves_idle(self):
+        self.script("grace", "python", "--nodes", "2", "-o", "job.sh", "--", "a.py")
+        self.assertRegex(self.gpujob("check", "job.sh", "--site", "grace", expect=1).stdout, r"warning: .*\[idle-nodes\]")
+
     def test_explain_comments_each_line_and_changes_none(self):
         for site in ("terra", "psmn", "scinet-arc", "polaris", "gadi", "daint", "local"):
             for template, words in WORDS.items():
@@ -81,10 +128,27 @@ class EveryTemplate(TemplateTest):
 
     def test_each_gets_what_the_site_has(self):
         for request, wanted in {
-            "scinet-arc mpi --nodes 2 -- ./a": ["nodes=2:ppn=8:gpus=2", "\nmpirun -np 16 ./a\n"],
-            "scinet-arc mpi --nodes 2 --ntasks 2 -- ./a": ["\nmpirun -np 4 -npernode 2 ./a\n"],
-            "psmn mpi --nodes 3 --gpus 2 -- ./a": ["--ntasks-per-node=2", "\nmpirun -np 6 ./a\n"],
-            "polaris mpi --nodes 2 -- ./a": ["\nmpiexec -n 8 -ppn 4 ./a\n"],
+            "scinet-arc mpi --nodes 2 -- ./a": ["nodes=2:ppn=8:gpus=2", "\nmpirun -np 16 bash "],
+            "scinet-arc mpi --nodes 2 --ntasks 2 -- ./a": ["\nmpirun -np 4 -npernode 2 bash "],
+            "psmn mpi --nodes 3 --gpus 2 -- ./a": ["--ntasks-per-node=2", "\nmpirun -np 6 bash "],
+            "polaris mpi --nodes 2 -- ./a": ["\nmpiexec -n 8 -ppn 4 bash ", "$((4 - rank))"],
+            "derecho mpi --nodes 2 -- ./a": ["\nmpiexec -n 8 -ppn 4 set_gpu_rank ./a\n"],
+            "lonestar6 mpi -- ./a": ["\nibrun bash "],
+            "daint mpi -- ./a": ["--gpus-per-task=1", "\nsrun --cpus-per-task=72 ./a\n"],
+            "daint mpi --set image=x.toml -- ./a": ['\nsrun --cpus-per-task=72 --environment="$image" ./a\n'],
+            "perlmutter container --set image=docker://a:1 -- ./a": [
+                "\nimage=a:1\n", '\nshifter --module=gpu --image="$image" ./a\n'],
+            "polaris container --set image=a.sif": ["spack-pe-base apptainer || exit", "\napptainer exec --nv"],
+            "expanse container --set image=a.sif": ["singularitypro || exit", "\nsingularity exec --nv"],
+            "delta python --gpus 4 -- a.py": ["--cpus-per-task=64"],
+            "grace python -- a.py": ["--cpus-per-task=24", "--mem=162G"],
+            "grace command -- python3 a.py": ["--cpus-per-task=24", "--mem=162G"],
+            "grace command -- ./a": ["--cpus-per-task=1\n"],
+            "grace mpi --gpus 2 --set env=ml -- a.py": ["--ntasks-per-node=2", "--cpus-per-task=24"],
+            "lumc command --mail a@b.org --log {name}-{job}.txt": [
+                "--mail-user=a@b.org", "--mail-type=END,FAIL", "--output=%x-%j.txt"],
+            "derecho array --mail a@b.org --log a.txt": ["-M a@b.org", "-m ae", "-o a-^array_index^.txt"],
+            "psmn jupyter": ['-J "$USER"@ssh.psmn.ens-lyon.fr,"$USER"@allo-psmn.psmn.ens-lyon.fr "$USER"@cl5218comp1'],
             "lumc mpi": ["# FILL IN", "module add YOUR_MPI_MODULE"],
             "lumc multi-gpu": ["--gres=gpu:3"],
             "spruce multi-gpu": ["gpus=2"],
@@ -112,7 +176,8 @@ class EveryTemplate(TemplateTest):
 
     def test_the_words_choose_the_template_when_none_is_named(self):
         for words, name in ((["--", "ls"], "command"), (["--", "a.cu"], "cuda"), ([], "bench"),
-                            (["--array", "1-2", "--", "ls"], "array")):
+                            (["--array", "1-2", "--", "ls"], "array"), (["--set", "env=e", "--", "a.py"], "python"),
+                            (["--", self.write("b.py", "").name], "python"), (["--", "tool.py"], "command")):
             self.assertIn(f"--job-name={name}\n", self.gpujob("script", "--site", "lumc", *words).stdout)
 
     def test_what_cannot_work_is_refused_with_the_reason(self):
@@ -130,6 +195,21 @@ class EveryTemplate(TemplateTest):
             "lumc benchmark -- ls": "runs no command",
             "lumc cuda --suite all": "is for the benchmark",
             "lumc python --set evn=x": "did you mean env?",
+            "lumc cuda --set image=a.sif": "use --template container",
+            "lumc benchmark --vary a=1,2": "does not use --vary",
+            "lumc command --vary gpus=1,2": "`gpujob study` varies",
+            "lumc command --vary a=1,2 --array 0-2": "the indices are 0 to 1",
+            "lumc command --resume 1 --set signal=KILL": "use USR1",
+            "lumc command --resume 1 --set warning=2h": "before the end of a job of 1 hour",
+            "lumc command --log a;b": "--log cannot be",
+            "lumc command --mail a@b;c": "--mail cannot be",
+            "local command --log a": "has no scheduler",
+            "derecho command --log a-{job}": "--log logs/",
+            "thorny command --resume 1 --log a": "write over the log",
+            "lumc torchrun --ntasks 2": "--set processes=N",
+            "lumc torchrun -- torchrun a.py": "only the script",
+            "lumc mpi --set bind=perhaps": "write yes or no",
+            "grace python --time 9d": "with --resume 3",
             "local array --array 3-1": "--array cannot be",
         }.items():
             with self.subTest(request):
@@ -159,6 +239,28 @@ class OnThisMachine(TemplateTest):
     def test_an_array_is_a_loop(self):
         done = self.run_script("array", "--array", "1-5:2,9%2", "--", "echo", "<{index}>")
         self.assertEqual(done.stdout.split(), ["<1>", "<3>", "<5>", "<9>"])
+
+    def test_each_combination_of_varied_values_reaches_the_command_as_text(self):
+        draw = random.Random(7)
+        for template in ("command", "python", "multi-gpu"):
+            axes = {name: sorted({"v" + "".join(draw.choices("$`'\"*;&(){}!#é \n=", k=4)) + "w" for _ in range(count)})
+                    for name, count in zip("abc", draw.sample((1, 2, 3), 3))}
+            varied = [word for name, values in axes.items() for word in ("--vary", f"{name}={','.join(values)}")]
+            done = self.run_script(template, *varied, "--", "printf", "<%s|%s>", "{a}{b}", "{c} {d}")
+            self.assertEqual(done.stdout, "".join(f"<{a}{b}|{c} {{d}}>" for a, b, c in itertools.product(*axes.values())))
+
+    def test_an_environment_and_an_index_reach_every_template_that_takes_a_command(self):
+        self.command("python3", "-m", "venv", "--without-pip", "env")
+        self.write("show.py", "import sys\nprint('in', sys.prefix, sys.argv[1])\n")
+        skip_options = "while [ \"${1#-}\" != \"$1\" ]; do shift; done"
+        for name, code in {"mpirun": 'shift 2; exec "$@"', "torchrun": f'{skip_options}; exec python3 "$@"',
+                           "apptainer": 'shift 5; exec "$@"', "nsys": "exit 1", "ncu": "exit 1"}.items():
+            self.write(f"bin/{name}", f"#!/bin/sh\n{code}\n").chmod(0o755)
+        for template, image in itertools.product(TAKE_A_COMMAND, ([], ["--set", "image=a.sif"])):
+            with self.subTest(template=template, image=image):
+                done = self.run_script(template, "--set", "env=env", *image, "--array", "4-5", "--", "show.py",
+                                       "{index}", env={"PATH": f"{self.work}/bin:{self.env['PATH']}"})
+                self.assertEqual(done.stdout, f"in {self.work}/env 4\nin {self.work}/env 5\n")
 
     def test_python_runs_in_the_environment_and_not_without_it(self):
         self.command("python3", "-m", "venv", "--without-pip", self.home / "my env")
@@ -198,6 +300,13 @@ class OwnTemplates(TemplateTest):
             copy = self.write(f"{name}.sh.mustache", self.gpujob("templates", name).stdout)
             self.assertEqual(self.script("thorny", copy).stdout, self.script("thorny", name).stdout)
 
+    def test_those_of_the_first_release_write_working_scripts(self):
+        text = ("---\nsettings: [{name: env}, {name: run, default: x}]\narray: 1-2\n---\n{{> header}}\n{{> environment}}\n"
+                "check_module cuda\nTASK_ID={{array_index}}\necho {{env}} {{run}} {{command}}\n")
+        script = self.script("grace", self.write("old.sh", text), "--set", "env=e", "--", "{index}").stdout
+        self.assertIn("\ncheck_module() {\n", script)
+        self.assertTrue(script.endswith('\necho e x "$TASK_ID"\n'), script)
+
     def test_it_may_have_parts_of_its_own(self):
         self.write("lab/parts/greet.sh.mustache", "echo {{gpus}} GPU\n")
         path = self.write("lab/t.mustache", "{{> header}}\n{{> greet}}\n")
@@ -219,8 +328,8 @@ class OwnTemplates(TemplateTest):
     def test_the_documented_variables_are_those_that_exist(self):
         tags = re.findall(r"^(\{\{.*?\}\})", self.gpujob("templates", "--variables").stdout, re.MULTILINE)
         self.script("terra", self.write("all.sh", "\n".join(tags)))
-        sources = "".join(path.read_text() for path in (ROOT / "launcher/script").glob("job_*.cpp"))
-        manual = (ROOT / "docs/templates.md").read_text()
+        sources = "".join(path.read_text() for path in (ROOT / "launcher/script").glob("*.cpp"))
+        manual = (ROOT / "docs/own-templates.md").read_text()
         for name in re.findall(r'(?:\{|emplace\()"([a-z_]+)",', sources):
             self.assertIn("{{" + name + "}}", tags)
         for tag in tags:

@@ -2,6 +2,7 @@
 
 #include "script/explain.hpp"
 #include "script/front_matter.hpp"
+#include "script/grid.hpp"
 #include "script/user_words.hpp"
 #include "util/error.hpp"
 #include "util/escape.hpp"
@@ -18,7 +19,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   } catch (const Error&) {
   }
   const Strings words = split(text, ' ');
-  if (!contains(text, kIndexMark) && command_line(words, true) != shell_join(words)) std::abort();
+  if (!contains(text, "{index}") && command_line(words, {{"index", "$i"}}) != shell_join(words))
+    std::abort();
+  try {
+    const std::vector<Axis> axes = read_axes(words);
+    if (combinations(axes).size() > kMaxCombinations) std::abort();
+  } catch (const Error&) {
+  }
   try {
     const std::string program = read_sources(words).program;
     if (shell_quote(program) != program) std::abort();

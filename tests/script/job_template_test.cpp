@@ -2,6 +2,7 @@
 
 #include "script/explain.hpp"
 #include "script/front_matter.hpp"
+#include "script/grid.hpp"
 #include "script/user_words.hpp"
 #include "support/refusal.hpp"
 
@@ -35,8 +36,35 @@ TEST(Sources, NameAProgramThatCanBeWritten) {
 
 TEST(CommandLine, ExpandsTheIndexAndNothingElse) {
   const Strings words{"{index}", "a {index}$b", "{index}{index}", ""};
-  EXPECT_EQ(command_line(words, true), R"("$TASK_ID" 'a '"$TASK_ID"'$b' "$TASK_ID""$TASK_ID" '')");
-  EXPECT_EQ(command_line(words, false), "'{index}' 'a {index}$b' '{index}{index}' ''");
+  EXPECT_EQ(command_line(words, {{"index", "\"$TASK_ID\""}}),
+            R"("$TASK_ID" 'a '"$TASK_ID"'$b' "$TASK_ID""$TASK_ID" '')");
+  EXPECT_EQ(command_line(words), "'{index}' 'a {index}$b' '{index}{index}' ''");
+}
+
+TEST(CommandLine, FindsAMarkAmongOtherBraces) {
+  EXPECT_EQ(command_line({"{{a}}", "{b}{a", "{}{a}"}, {{"a", "$a"}}), "'{'$a'}' '{b}{a' '{}'$a");
+}
+
+TEST(Grid, CrossesTheAxesWithTheLastChangingFastest) {
+  const auto all = combinations(read_axes({"a=1, 2", " b =x\\,y,z=3"}));
+  const auto shown =
+      mapped(all, [](const Values& each) { return each.at("a") + " " + each.at("b"); });
+  EXPECT_EQ(join(shown, "|"), "1 x,y|1 z=3|2 x,y|2 z=3");
+  EXPECT_EQ(combinations({}).size(), 1U);
+}
+
+TEST(Grid, RefusesWhatIsAmbiguousOrTooLarge) {
+  const auto refusal = [](const Strings& texts) {
+    return test::refusal_of([&] { read_axes(texts); });
+  };
+  EXPECT_TRUE(contains(refusal({"a"}), "NAME=A,B"));
+  EXPECT_TRUE(contains(refusal({"a-b=1"}), "NAME=A,B"));
+  EXPECT_TRUE(contains(refusal({"a=1,,2"}), "empty value"));
+  EXPECT_TRUE(contains(refusal({"a=1,1"}), "1 twice"));
+  EXPECT_TRUE(contains(refusal({"a=1", "a=2"}), "given twice"));
+  const auto axis = [](const std::string& name) { return name + "=0,1,2,3,4,5,6,7,8,9"; };
+  EXPECT_EQ(combination_count(read_axes(mapped(split_words("a b c d"), axis))), kMaxCombinations);
+  EXPECT_TRUE(contains(refusal(mapped(split_words("a b c d e"), axis)), "more than 10000"));
 }
 
 TEST(CommandLine, PointsOutWordsMeantForAShell) {

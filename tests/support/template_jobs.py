@@ -1,11 +1,18 @@
 """Runs what `script` writes under plain sbatch, on a real Slurm."""
 
+import os
 import re
 import shutil
+import unittest
+from pathlib import Path
 
 from support.harness import GpujobTest
 
 NVCC = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
+LMOD = Path("/usr/share/lmod/lmod")
+# A conda environment with PyTorch, JupyterLab and conda; .ci/run makes one.
+PYTHON_ENV = os.environ.get("GPUJOB_TEST_PYTHON")
+needs_pytorch = unittest.skipUnless(PYTHON_ENV, "GPUJOB_TEST_PYTHON names no environment with PyTorch")
 
 
 def commands_in(lesson):

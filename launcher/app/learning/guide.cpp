@@ -22,9 +22,10 @@ Code example_script(Workspace& workspace, const Site& site, const config::YamlNo
   for (int nodes = std::max(wanted, least); nodes >= least; --nodes) {
     request.nodes = nodes;
     try {
-      const Plan plan = plan_template(workspace, job_template, site, request);
-      return {teach::fenced_text(template_script(workspace, job_template, site, plan,
-                                                 {entry["words"].texts(), {}}, false))};
+      const script::TemplateInput input{entry["words"].texts(), entry["set"].texts()};
+      const Plan plan = plan_template(workspace, job_template, site, request, input);
+      return {
+          teach::fenced_text(template_script(workspace, job_template, site, plan, input, false))};
     } catch (const Error&) {
       continue;
     }

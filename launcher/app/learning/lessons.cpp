@@ -8,13 +8,12 @@
 #include "app/files.hpp"
 #include "app/scripts/template_job.hpp"
 #include "app/scripts/template_lookup.hpp"
-#include "config/document.hpp"
 #include "sched/traits.hpp"
-#include "script/front_matter.hpp"
 #include "store/disk.hpp"
 #include "teach/markdown.hpp"
 #include "teach/page_variables.hpp"
 #include "util/escape.hpp"
+#include "util/words.hpp"
 
 namespace gpujob::app {
 namespace {
@@ -23,38 +22,12 @@ using script::Code;
 
 constexpr std::size_t kCheckedBytes = std::size_t{16} << 20;
 
-// Named "3-first-job.md".
-std::vector<NamedText> lesson_files() {
-  std::vector<NamedText> files = embedded_folder("data/lessons");
-  std::erase_if(files, [](const NamedText& file) { return contains(file.name, "/"); });
-  return files;
-}
-
-std::string stem(const NamedText& file) { return file.name.substr(0, file.name.rfind('.')); }
-std::string name_of(const NamedText& file) { return stem(file).substr(file.name.find('-') + 1); }
-
-Lesson read_lesson(Workspace& workspace, const NamedText& file, int number, const Site& site,
-                   script::Variables variables) {
-  const std::string folder = fmt::format("gpujob-lessons/{}/{}", site.name, stem(file));
-  variables["number"] = std::to_string(number);
-  variables["folder"] = Code{"~/" + shell_quote(folder)};
-  const auto parts = [](const std::string& name) {
-    return std::optional(embedded("data/lessons/parts/" + name + ".md").text);
-  };
-  const script::FrontMatter page =
-      script::split_front_matter({file.name, script::render(file, variables, parts)});
-  const config::YamlNode header = config::parse_document(page.header);
-  Lesson lesson{.number = number,
-                .name = name_of(file),
-                .title = header["title"].text,
-                .folder = workspace.variable("HOME") + "/" + folder,
-                .text = page.body,
-                .files = header["files"].texts()};
-  for (const config::YamlNode* check : header["checks"].items()) {
-    lesson.checks.push_back(
-        {(*check)["files"].text, (*check)["has"].texts(), (*check)["hint"].text});
-  }
-  return lesson;
+// A part that ends in [0-9] may end in any digit.
+bool says(const std::string& text, const std::string& part) {
+  constexpr std::string_view kAnyDigit = "[0-9]";
+  if (!part.ends_with(kAnyDigit)) return contains(text, part);
+  const std::string start = part.substr(0, part.size() - kAnyDigit.size());
+  return std::ranges::any_of(kDigits, [&](char digit) { return contains(text, start + digit); });
 }
 
 // What is not yet as it should be.
@@ -63,17 +36,18 @@ std::optional<std::string> run_check(const LessonCheck& check, const std::string
   for (const std::string& name : files_in(folder)) {
     if (fnmatch(check.files.c_str(), name.c_str(), 0) != 0) continue;
     const std::string text = store::read_from(folder + "/" + name, 0, kCheckedBytes).value_or("");
-    const auto missing = std::ranges::find_if(
-        check.has, [&](const std::string& part) { return !contains(text, part); });
-    if (missing == check.has.end()) return std::nullopt;
-    finding = fmt::format("{} does not say \"{}\"", name, *missing);
+    const auto missing =
+        std::ranges::find_if(check.has, [&](const std::string& part) { return !says(text, part); });
+    const std::string* unwanted =
+        first_that(check.lacks, [&](const std::string& part) { return says(text, part); });
+    if (missing == check.has.end() && !unwanted) return std::nullopt;
+    finding = unwanted ? fmt::format("{} still says \"{}\"", name, *unwanted)
+                       : fmt::format("{} does not say \"{}\"", name, *missing);
   }
   return finding;
 }
 
 }  // namespace
-
-Strings lesson_names() { return mapped(lesson_files(), name_of); }
 
 Course::Course(Workspace& workspace, std::string site) : workspace_(workspace) {
   constexpr std::size_t kMaxProgressBytes = std::size_t{64} << 10;
@@ -88,11 +62,7 @@ Course::Course(Workspace& workspace, std::string site) : workspace_(workspace) {
   site_word_ = by_path ? site : split(site, ':').front();
   if (site != default_site(workspace)) site_option_ = " --site " + shell_quote(site);
 
-  const script::Variables variables = lesson_variables();
-  for (const NamedText& file : lesson_files()) {
-    const int number = static_cast<int>(lessons_.size()) + 1;
-    lessons_.push_back(read_lesson(workspace, file, number, asked_.site, variables));
-  }
+  lessons_ = read_lessons(workspace, asked_.site.name, lesson_variables());
   progress_file_ = workspace.state_folder() + "/learn/" + asked_.site.name + ".txt";
   if (is_file(progress_file_))
     done_ = split_words(read_file(progress_file_, kMaxProgressBytes).text);
@@ -123,23 +93,36 @@ script::Variables Course::lesson_variables() const {
       plan_template(workspace_, built_in_template("command"), site, example_request());
   const bool local = !site.has_scheduler();
   const bool practice = site.name == kPracticeSite;
+  const bool real_gpu = practice ? workspace_.variable("GPUJOB_PRACTICE_GPUS") == "real"
+                                 : !local || is_file("/dev/nvidiactl");
+  const bool several_gpus = has_several_gpus();
   script::Variables variables{
       {"site_option", Code{site_option_}},
       {"site_word", site_word_},
       {"practice", practice},
       {"own_machine", practice || local},
-      {"real_gpu", practice ? workspace_.variable("GPUJOB_PRACTICE_GPUS") == "real"
-                            : !local || is_file("/dev/nvidiactl")},
-      {"several_gpus", has_several_gpus()},
+      {"real_gpu", real_gpu},
+      {"two_processes", several_gpus || !real_gpu},
+      {"environment", Code{"~/" + shell_quote("gpujob-lessons/" + site.name + "/env")}},
+      {"several_gpus", several_gpus},
       {"log", Code{std::string(sched::traits(site.scheduler).job.output_files)}}};
   variables.merge(teach::page_variables(site, plan));
   return variables;
 }
 
-// An example as it is, or a job script from a template of the lessons' own.
-std::string Course::file_text(const std::string& name) const {
-  const auto source = find_embedded("data/lessons/templates/" + name + ".mustache");
-  if (!source) return embedded("data/examples/" + name).text;
+// A file or an example as it is, or a job script from a template of the lesson's own.
+std::string Course::file_text(const Lesson& lesson, const std::string& name) const {
+  const auto find = [&](const std::string& file, const std::string& built_in_folder) {
+    return !lesson.source.empty() && is_file(lesson.source + file)
+               ? read_file(lesson.source + file, kCheckedBytes)
+               : find_embedded(built_in_folder + file);
+  };
+  if (const auto plain = find(name, "data/examples/")) return plain->text;
+  const auto source = find(name + ".mustache", "data/lessons/templates/");
+  if (!source) {
+    throw Error(fmt::format("lesson {} needs the file {}, which is missing", lesson.number, name),
+                "put it into " + lesson.source);
+  }
   const script::JobTemplate job_template = read_template(split(name, '.').front(), *source);
   // No stand-in for the account here: the job will be submitted.
   Request request = example_request();
@@ -148,8 +131,17 @@ std::string Course::file_text(const std::string& name) const {
   return template_script(workspace_, job_template, asked_.site, plan, {}, false);
 }
 
+const Lesson* Course::next_in(const std::string& track) const {
+  return first_that(
+      lessons_, [&](const Lesson& lesson) { return lesson.track == track && !is_done(lesson); });
+}
+
 const Lesson* Course::next() const {
-  return first_that(lessons_, [&](const Lesson& lesson) { return !has(done_, lesson.name); });
+  const Lesson* last = first_that(lessons_, [&](const Lesson& lesson) {
+    return !done_.empty() && lesson.name == done_.back();
+  });
+  if (const Lesson* following = last ? next_in(last->track) : nullptr) return following;
+  return first_that(lessons_, [&](const Lesson& lesson) { return !is_done(lesson); });
 }
 
 const Lesson& Course::find(const std::string& wanted) const {
@@ -160,17 +152,23 @@ const Lesson& Course::find(const std::string& wanted) const {
       return lesson;
     }
   }
+  if (const Lesson* following = next_in(wanted)) return *following;
+  const auto first = std::ranges::find(lessons_, wanted, &Lesson::track);
+  if (first != lessons_.end()) return *first;
+  Strings names = mapped(lessons_, &Lesson::name);
+  for (const Lesson& lesson : lessons_) add_once(names, lesson.track);
   throw Error(fmt::format("there is no lesson \"{}\"", wanted),
-              parse_integer(wanted) ? fmt::format("give a number from 1 to {}", lessons_.size())
-                                    : suggest(wanted, lesson_names()));
+              parse_integer(wanted)
+                  ? fmt::format("give a number from 1 to {}", lessons_.back().number)
+                  : suggest(wanted, names));
 }
 
 // One of the pages in data/lessons/parts that are about the course as a whole.
 std::string Course::overview(const std::string& page, script::Variables variables) const {
   std::vector<Strings> rows;
   for (const Lesson& lesson : lessons_) {
-    rows.push_back({std::to_string(lesson.number), lesson.name, lesson.title,
-                    has(done_, lesson.name) ? "done" : ""});
+    rows.push_back({std::to_string(lesson.number), lesson.track, lesson.name, lesson.title,
+                    is_done(lesson) ? "done" : ""});
   }
   variables.merge(script::Variables{{"site", asked_.site.name},
                                     {"local", !asked_.site.has_scheduler()},
@@ -185,9 +183,11 @@ std::string Course::open(const std::string& wanted) const {
   store::make_folder(lesson.folder);
   for (const std::string& name : lesson.files) {
     const std::string path = lesson.folder + "/" + name;
-    if (!is_file(path)) write_file(path, file_text(name));
+    if (!is_file(path)) write_file(path, file_text(lesson, name));
   }
-  return fmt::format("# Lesson {} of {}: {}\n\n{}", lesson.number, lessons_.size(), lesson.title,
+  const auto last =
+      std::ranges::find(lessons_.rbegin(), lessons_.rend(), lesson.track, &Lesson::track);
+  return fmt::format("# Lesson {} of {}: {}\n\n{}", lesson.number, last->number, lesson.title,
                      lesson.text);
 }
 
@@ -199,9 +199,11 @@ std::string Course::check(const std::string& wanted) {
                   ErrorKind::failed);
     }
   }
-  add_once(done_, lesson.name);
+  std::erase(done_, lesson.name);
+  done_.push_back(lesson.name);
   write_file(progress_file_, join(done_, "\n") + "\n");
-  return overview("passed", {{"number", std::to_string(lesson.number)}});
+  return overview("passed", {{"number", std::to_string(lesson.number)},
+                             {"ended_track", next_in(lesson.track) ? "" : lesson.track}});
 }
 
 void Course::forget_progress() {

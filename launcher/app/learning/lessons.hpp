@@ -1,37 +1,19 @@
 #pragma once
 
+#include "app/learning/lesson_files.hpp"
 #include "app/sites/site_lookup.hpp"
 #include "app/workspace.hpp"
 #include "script/render.hpp"
 
-// The lessons of data/lessons/, as they read for one site.
+// The lessons as they read for one site, and the user's progress there.
 namespace gpujob::app {
-
-// Some file whose name fits `files`, a shell pattern, must hold each text of `has`.
-struct LessonCheck {
-  std::string files;
-  Strings has;
-  std::string hint;
-};
-
-struct Lesson {
-  int number = 0;
-  std::string name;
-  std::string title;
-  std::string folder;  // where the user works on it
-  std::string text;    // Markdown
-  Strings files;
-  std::vector<LessonCheck> checks;
-};
-
-Strings lesson_names();
 
 class Course {
  public:
   // `site` is what --site says.
   Course(Workspace& workspace, std::string site);
 
-  // These three give a page in Markdown. `wanted` is a lesson's number, its name, or `next`.
+  // These three give a page in Markdown. `wanted` is a lesson's number or name, a track, or `next`.
   std::string contents() const { return overview("contents", {}); }
   // Makes the lesson's folder and its files. A file that is there already is the user's, and stays.
   std::string open(const std::string& wanted) const;
@@ -39,12 +21,18 @@ class Course {
   std::string check(const std::string& wanted);
   void forget_progress();
 
+  const std::string& site_name() const { return asked_.site.name; }
+  const std::vector<Lesson>& lessons() const { return lessons_; }
+  bool is_done(const Lesson& lesson) const { return has(done_, lesson.name); }
+  // In the track of the lesson that was done last, while that has any left. Null after them all.
+  const Lesson* next() const;
+
  private:
   Request example_request() const;
   bool has_several_gpus() const;
   script::Variables lesson_variables() const;
-  std::string file_text(const std::string& name) const;
-  const Lesson* next() const;
+  std::string file_text(const Lesson& lesson, const std::string& name) const;
+  const Lesson* next_in(const std::string& track) const;
   const Lesson& find(const std::string& wanted) const;
   std::string overview(const std::string& page, script::Variables variables) const;
 
@@ -54,7 +42,7 @@ class Course {
   std::string site_option_;  // " --site NAME" for the commands shown; empty for the default site
   std::vector<Lesson> lessons_;
   std::string progress_file_;
-  Strings done_;  // the lessons' names
+  Strings done_;  // the lessons' names, in the order in which they were done
 };
 
 // The practice cluster. data/practice/practice.sh does the work.

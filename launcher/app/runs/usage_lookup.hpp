@@ -17,6 +17,9 @@ std::vector<results::JobUsage> usage_of_runs(Workspace& workspace, std::vector<R
 std::vector<results::JobUsage> usage_of_job(Workspace& workspace, const Site& site,
                                             const std::string& id, std::int64_t min_seconds);
 
+// `ref:NAME` is a job that was sampled on a real GPU, for the lessons. Nothing for any other word.
+std::optional<results::JobUsage> recorded_usage(const std::string& word);
+
 results::UsageStandard usage_standard(const Site& site, std::int64_t min_seconds);
 
 }  // namespace gpujob::app

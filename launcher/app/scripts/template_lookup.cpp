@@ -80,14 +80,17 @@ script::JobTemplate load(const NamedText& file, bool built_in) {
 using config::YamlNode;
 using Fields = std::vector<config::Field>;
 
-constexpr std::string_view kTakes = "command sources suite";
+constexpr std::string_view kTakes = "command sources suite options";
+constexpr std::string_view kSettingKinds = "text flag time";
 constexpr std::string_view kSoftware = "mpi python container debugger profiler";
 
 YamlNode checked_header(const NamedText& source) {
   using enum config::ValueKind;
   using config::Shape;
-  const Fields setting{
-      {"name", word, "the variable's name", Shape::required}, {"default", text}, {"help", text}};
+  const Fields setting{{"name", word, "the variable's name", Shape::required},
+                       {"default", text},
+                       {"help", text},
+                       {"kind", choice, "", Shape::one, kSettingKinds}};
   const Fields feature{{"name", word, "the variable's name", Shape::required},
                        {"cuda", version},
                        {"compute_capability", capability}};
@@ -105,6 +108,8 @@ YamlNode checked_header(const NamedText& source) {
                       {"debug", boolean},
                       {"needs_cuda", boolean},
                       {"spans_nodes", boolean},
+                      {"one_task", boolean},
+                      {"node_share", boolean},
                       {"software", choice, "", Shape::one, kSoftware},
                       {"settings", map, "", Shape::list, "", &setting},
                       {"features", map, "", Shape::list, "", &feature}};
@@ -127,6 +132,7 @@ JobDefaults defaults_of(const YamlNode& header) {
           .seconds = config::seconds_of(header["time"]).value_or(usual.seconds),
           .ranks = header["ranks"].is_true(),
           .all_gpus = header["all_gpus"].is_true(),
+          .node_share = header["node_share"].is_true(),
           .needs_cuda = !header["needs_cuda"] || header["needs_cuda"].is_true()};
 }
 
@@ -135,7 +141,7 @@ script::Takes takes_of(const YamlNode& header, const std::string& body) {
     return static_cast<script::Takes>(*choice);
   }
   const std::string tags = replace_all(body, " ", "");
-  const bool builds = !contains(tags, "{{command}}") &&
+  const bool builds = !contains(tags, "{{command}}") && !contains(tags, "{{run}}") &&
                       (contains(tags, "{{sources}}") || contains(tags, "{{>build}}"));
   return builds ? script::Takes::sources : script::Takes::command;
 }
@@ -203,10 +209,13 @@ script::JobTemplate read_template(const std::string& name, const NamedText& file
                              .array = header["array"].text,
                              .least_gpus = config::count_of(header["least_gpus"]).value_or(0),
                              .spans_nodes = header["spans_nodes"].is_true(),
+                             .one_task = header["one_task"].is_true(),
+                             .combines = contains(replace_all(parts.body, " ", ""), "{{>prepare}}"),
                              .software = lower(header["software"].text)};
   for (const YamlNode* entry : header["settings"].items()) {
-    result.settings.push_back(
-        {variable_name(*entry), (*entry)["default"].text, (*entry)["help"].text});
+    const auto kind = config::choice_of((*entry)["kind"], kSettingKinds).value_or(0);
+    result.settings.push_back({variable_name(*entry), (*entry)["default"].text,
+                               (*entry)["help"].text, static_cast<script::Setting::Kind>(kind)});
   }
   for (const YamlNode* entry : header["features"].items()) {
     result.features.push_back({variable_name(*entry), config::version_of((*entry)["cuda"]),

@@ -42,6 +42,7 @@ discover::Cluster LiveCluster::survey(Scheduler scheduler) {
   queries.push_back(module_code_ + "list_modules");
   const std::vector<sched::Reply> replies = connection_.ask(queries, kDeadline);
   discover::Cluster cluster = discover::read_survey(scheduler, replies, workspace_.catalogue());
+  cluster.module_system = discover::read_module_system(replies.back().out);
   cluster.modules = discover::read_module_list(replies.back().out);
   return cluster;
 }

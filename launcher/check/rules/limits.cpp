@@ -124,7 +124,7 @@ class Limits {
                             : " for a job of " + counted(job_.least_nodes(), "node"),
                         asked == kUnlimited ? "no limit" : describe_time(asked)),
             fmt::format("ask for at most {}, and let a longer run save its state and continue in "
-                        "another job",
+                        "another job, as `gpujob script --resume` does",
                         format_walltime(allowed)));
       case Limit::min_time:
         return exceeds(asked_.seconds->line, "too-little-time", "min_time",

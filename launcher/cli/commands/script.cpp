@@ -4,16 +4,37 @@
 #include "app/scripts/template_job.hpp"
 #include "app/scripts/template_lookup.hpp"
 #include "cli/request_options.hpp"
+#include "script/grid.hpp"
+#include "script/template_advice.hpp"
 #include "script/user_words.hpp"
 
 namespace gpujob::cli {
 namespace {
 
-script::JobTemplate chosen_template(Workspace& workspace, const Arguments& arguments) {
-  if (arguments.has("template")) return app::load_template(workspace, arguments.text("template"));
-  if (arguments.rest.empty()) return app::load_template(workspace, "benchmark");
-  if (script::is_source_file(arguments.rest.front())) return app::load_template(workspace, "cuda");
-  return app::load_template(workspace, arguments.has("array") ? "array" : "command");
+std::string template_for(const Arguments& arguments) {
+  const auto is_set = [&](std::string_view start) {
+    return std::ranges::any_of(arguments.all("set"), [&](const std::string& text) {
+      return lower(text).starts_with(start);
+    });
+  };
+  if (arguments.rest.empty()) {
+    return is_set("env=") ? "python" : is_set("image=") ? "container" : "benchmark";
+  }
+  const std::string& first = arguments.rest.front();
+  if (script::is_source_file(first)) return "cuda";
+  // One that is not here may be a command on the site's PATH.
+  if (first.ends_with(".py") &&
+      (is_set("env=") || (!contains(first, "/") && app::is_file(first)))) {
+    return "python";
+  }
+  return arguments.has("array") || arguments.has("vary") ? "array" : "command";
+}
+
+app::SiteRequest read_script_request(Workspace& workspace, const Arguments& arguments) {
+  app::SiteRequest asked = read_request(workspace, arguments);
+  asked.request.options.log = arguments.text("log");
+  asked.request.options.resume = arguments.count("resume", 1).value_or(0);
+  return asked;
 }
 
 void write_benchmark(Workspace& workspace, const script::JobTemplate& job_template,
@@ -22,7 +43,12 @@ void write_benchmark(Workspace& workspace, const script::JobTemplate& job_templa
     throw Error(fmt::format("the {} template runs no command", job_template.name),
                 "choose tests with --suite, or use --template command");
   }
-  const app::SiteRequest asked = read_request(workspace, arguments);
+  for (const char* option : {"vary", "resume"}) {
+    if (!arguments.has(option)) continue;
+    throw Error(fmt::format("the {} template does not use --{}", job_template.name, option),
+                "name a command after --, for the template `command`");
+  }
+  const app::SiteRequest asked = read_script_request(workspace, arguments);
   const app::BenchmarkChoice choice = read_benchmark(arguments);
   const Plan plan = app::plan_benchmark(workspace, asked.site, asked.request, choice);
   for (const std::string& remark : plan.notes) note(remark);
@@ -71,22 +97,26 @@ void write_job(Workspace& workspace, const script::JobTemplate& job_template,
                             job_template.name),
                 "leave it out");
   }
-  const app::SiteRequest asked = read_request(workspace, arguments);
-  const Plan plan = app::plan_template(workspace, job_template, asked.site, asked.request);
-  const std::string text =
-      app::template_script(workspace, job_template, asked.site, plan,
-                           {arguments.rest, arguments.all("set")}, arguments.has("explain"));
+  const app::SiteRequest asked = read_script_request(workspace, arguments);
+  const script::TemplateInput input{arguments.rest, arguments.all("set"),
+                                    script::read_axes(arguments.all("vary"))};
+  const Plan plan = app::plan_template(workspace, job_template, asked.site, asked.request, input);
+  const std::string text = app::template_script(workspace, job_template, asked.site, plan, input,
+                                                arguments.has("explain"));
   write_output(arguments.text("output"), text);
-  for (const std::string& remark : app::template_notes(job_template, plan)) note(remark);
-  if (const auto remark = script::shell_syntax_note(arguments.rest, !job_template.array.empty())) {
-    note(*remark);
+  for (const std::string& remark :
+       script::template_warnings(job_template, asked.site, asked.request, plan, input)) {
+    warn(remark);
   }
+  for (const std::string& remark : app::template_notes(job_template, plan)) note(remark);
+  for (const std::string& remark : script::word_notes(job_template, plan, input)) note(remark);
   tell_what_to_edit(job_template, text);
 }
 
 ExitCode write_script(Workspace& workspace, const Arguments& arguments) {
   refuse_overwriting_input(arguments);
-  const script::JobTemplate job_template = chosen_template(workspace, arguments);
+  const script::JobTemplate job_template =
+      app::load_template(workspace, arguments.text("template", template_for(arguments)));
   (job_template.takes == script::Takes::suite ? write_benchmark : write_job)(
       workspace, job_template, arguments);
   return ExitCode::ok;
@@ -104,12 +134,21 @@ Command script_command() {
       {"explain", "", "put a comment above each line: what it does, and why this value"},
       {"set", "NAME=VALUE", "one of the template's settings, such as env or image; repeatable",
        Completion::none, kRepeatable},
+      {"vary", "NAME=A,B",
+       "an array over all combinations; {NAME} in the command is the value; repeatable",
+       Completion::none, kRepeatable},
+      {"resume", "N", "warn the program before the time limit, and continue at most N times"},
+      {"log", "FILE",
+       "the job's output file, with {job}, {name} and {index}; or a folder, as logs/",
+       Completion::file},
       output_option("write the script to a file")};
   return {.name = "script",
           .group = CommandGroup::write,
           .summary = "print a job script",
           .example =
               "gpujob script --site terra --gpus 2 --time 2h -o job.sh -- ./prog input.dat\n"
+              "gpujob script --site grace --set env=ml --vary lr=0.1,0.01 -- train.py --lr '{lr}'\n"
+              "gpujob script --site grace --template torchrun --nodes 2 --resume 3 -- train.py\n"
               "gpujob script --site psmn --template cuda --explain -- heat.cu -lcublas -- 1000",
           .details =
               "What follows -- is the sources for the templates cuda, debug and opencl (then "

@@ -4,19 +4,23 @@
 #include "app/scripts/template_lookup.hpp"
 #include "cli/command.hpp"
 #include "config/document.hpp"
+#include "script/settings.hpp"
 
 namespace gpujob::cli {
 namespace {
 
-void add_rows(std::vector<Strings>& rows, const script::JobTemplate& found) {
-  const std::string_view takes = found.takes == script::Takes::command   ? "command"
-                                 : found.takes == script::Takes::sources ? "sources"
-                                                                         : "nothing";
-  const std::string origin = found.built_in ? "" : " (" + found.source.name + ")";
-  rows.push_back({found.name, std::string(takes), std::string(trim(found.summary + origin))});
-  for (const script::Setting& setting : found.settings) {
+void add_settings(std::vector<Strings>& rows, const std::vector<script::Setting>& settings) {
+  for (const script::Setting& setting : settings) {
     rows.push_back({"", "", fmt::format("  --set {}=...  {}", setting.name, setting.help)});
   }
+}
+
+void add_rows(std::vector<Strings>& rows, const script::JobTemplate& found) {
+  constexpr std::array kTaken{"command", "sources", "nothing", "options"};
+  const std::string origin = found.built_in ? "" : " (" + found.source.name + ")";
+  rows.push_back({found.name, kTaken.at(static_cast<std::size_t>(found.takes)),
+                  std::string(trim(found.summary + origin))});
+  add_settings(rows, found.settings);
 }
 
 std::string template_list(Workspace& workspace) {
@@ -29,6 +33,8 @@ std::string template_list(Workspace& workspace) {
       rows.push_back({name, "", fmt::format("cannot be read: {}: {}", first.place, first.message)});
     }
   }
+  rows.push_back({"", "", "Each built-in template that takes a command also has:"});
+  add_settings(rows, script::common_settings());
   return align_columns(rows);
 }
 

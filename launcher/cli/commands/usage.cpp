@@ -24,11 +24,16 @@ ExitCode show_usage(Workspace& workspace, const Arguments& arguments) {
     throw Error("usage has no " + format + " format", "name a .html, .json or .txt file");
   Strings runs;
   Strings ids;
-  for (const std::string& word : arguments.operands)
-    add_once(app::is_job_id(word) ? ids : runs, word);
   report::JobUsages jobs;
+  for (const std::string& word : arguments.operands) {
+    if (auto recorded = app::recorded_usage(word)) {
+      jobs.push_back(std::move(*recorded));
+    } else {
+      add_once(app::is_job_id(word) ? ids : runs, word);
+    }
+  }
   if (!runs.empty())
-    jobs = app::usage_of_runs(workspace, app::select_runs(workspace, runs), min_seconds);
+    append(jobs, app::usage_of_runs(workspace, app::select_runs(workspace, runs), min_seconds));
   if (ids.empty()) {
     arguments.warn_of_no_effect("site", "a run knows its own site");
   } else {

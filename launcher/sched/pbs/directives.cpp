@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "sched/pbs/pbs.hpp"
+#include "util/error.hpp"
 #include "util/quantity.hpp"
 
 namespace gpujob::sched {
@@ -73,6 +74,23 @@ void add_select(DirectiveList& list, const Site& site, const Plan& plan) {
   }
 }
 
+std::string output_path(const JobOptions& options, bool torque) {
+  const std::string& log = options.log;
+  const char* folder_fix =
+      "name a folder, as in --log logs/, where each job gets a file of its own";
+  if (!torque && contains(log, "{job}")) {
+    throw Error("PBS Pro cannot put the job's number into a log's name", folder_fix);
+  }
+  if (options.resume > 0 && !log.empty() && !log.ends_with('/') && !contains(log, "{job}")) {
+    throw Error("each job of --resume would write over the log of the one before", folder_fix);
+  }
+  // Torque ends the name of each member's file in its index by itself.
+  return fill_in(torque ? replace_all(log, "-{index}", "") : log,
+                 {{"job", "${PBS_JOBID}"},
+                  {"name", options.name},
+                  {"index", torque ? "${PBS_ARRAYID}" : "^array_index^"}});
+}
+
 }  // namespace
 
 void write_qsub_directives(DirectiveList& list, const Site& site, const Plan& plan) {
@@ -95,7 +113,13 @@ void write_qsub_directives(DirectiveList& list, const Site& site, const Plan& pl
   }
   list.add_short(Topic::time, "-l", "walltime=" + format_walltime(plan.resources.seconds));
   list.add_short(Topic::array, torque ? "-t" : "-J", options.array);
-  if (plan.mode != JobMode::interactive) list.add_short(Topic::output, "-j", "oe");
+  if (plan.mode == JobMode::interactive) return;
+  list.add_short(Topic::output, "-j", "oe");
+  list.add_short(Topic::output, "-o", output_path(options, torque));
+  if (!options.mail.empty()) {
+    list.add_short(Topic::output, "-M", options.mail);
+    list.add_short(Topic::output, "-m", "ae");
+  }
 }
 
 }  // namespace gpujob::sched

@@ -25,6 +25,13 @@ void add_slurm_gpus(DirectiveList& list, GpuRequest style, const Plan& plan) {
   }
 }
 
+std::string output_pattern(const JobOptions& options) {
+  const bool is_array = !options.array.empty();
+  if (options.log.ends_with('/'))
+    return options.log + (is_array ? "slurm-%A_%a.out" : "slurm-%j.out");
+  return fill_in(options.log, {{"job", is_array ? "%A" : "%j"}, {"name", "%x"}, {"index", "%a"}});
+}
+
 }  // namespace
 
 void write_sbatch_directives(DirectiveList& list, const Site& site, const Plan& plan) {
@@ -46,6 +53,16 @@ void write_sbatch_directives(DirectiveList& list, const Site& site, const Plan& 
   list.add_long(Topic::placement, "nodelist", options.nodelist);
   list.add_long(Topic::placement, "exclude", options.exclude);
   list.add_long(Topic::array, "array", options.array);
+  if (plan.mode == JobMode::interactive) return;
+  list.add_long(Topic::output, "output", output_pattern(options));
+  if (!options.mail.empty()) {
+    list.add_long(Topic::output, "mail-user", options.mail);
+    list.add_long(Topic::output, "mail-type", "END,FAIL");
+  }
+  if (options.resume > 0) {
+    list.items.push_back({Topic::output, {"--requeue"}});
+    list.add_long(Topic::output, "open-mode", "append");
+  }
 }
 
 }  // namespace gpujob::sched

@@ -9,21 +9,7 @@
 #SBATCH --mem=4G
 #SBATCH --time=00:06:00
 
-# A batch shell may not have defined `module`, and old versions of it hide a failure.
-for init in "${MODULESHOME:-}/init/bash" /etc/profile.d/*{lmod,modules}.sh /etc/profile; do
-    # shellcheck source=/dev/null
-    if ! type module &>/dev/null && [[ -r $init ]]; then source "$init"; fi
-done
-check_module() {
-    local status=$? name=${1%/*} line
-    [[ $status == 0 && ${LOADEDMODULES,,} == *"${name,,}"* ]] && return
-    [[ $status == 0 && -n ${LMOD_CMD:-}${MODULES_CMD:-} ]] && return
-    echo "error: module $1 did not load. The CUDA modules here are:" >&2
-    module -t avail 2>&1 | while read -r line; do [[ ${line,,} == *cuda* ]] && echo "  $line"; done >&2
-    exit 1
-}
-
-module load cudatoolkit/25.3_12.8; check_module cudatoolkit/25.3_12.8
+module load cudatoolkit/25.3_12.8 || exit
 
 bash gpujob-bench/run.sh --tests host,device,stream,transfer,fma --gpus 1 \
     --expect-gpu A100 --expect-cuda 12.8 \

@@ -8,26 +8,10 @@
 
 cd "$PBS_O_WORKDIR" || exit 1
 
-# A batch shell may not have defined `module`, and old versions of it hide a failure.
-for init in "${MODULESHOME:-}/init/bash" /etc/profile.d/*{lmod,modules}.sh /etc/profile; do
-    # shellcheck source=/dev/null
-    if ! type module &>/dev/null && [[ -r $init ]]; then source "$init"; fi
-done
-check_module() {
-    local status=$? name=${1%/*} line
-    [[ $status == 0 && ${LOADEDMODULES,,} == *"${name,,}"* ]] && return
-    [[ $status == 0 && -n ${LMOD_CMD:-}${MODULES_CMD:-} ]] && return
-    echo "error: module $1 did not load. The CUDA modules here are:" >&2
-    module -t avail 2>&1 | while read -r line; do [[ ${line,,} == *cuda* ]] && echo "  $line"; done >&2
-    exit 1
-}
-
-module load ncarenv/24.12; check_module ncarenv/24.12
-module load cuda/12.3.2; check_module cuda/12.3.2
-module load apptainer; check_module apptainer
+module load ncarenv/24.12 cuda/12.3.2 apptainer || exit
 
 # FILL IN: your image. Where nodes have no internet, fetch it first with `apptainer pull`
 image=docker://ubuntu:22.04
-# Apptainer used to be called Singularity. Where only that exists, it answers to the new name.
-if ! command -v apptainer >/dev/null && older=$(command -v singularity); then hash -p "$older" apptainer; fi
+export PYTHONUNBUFFERED=1
+
 apptainer exec --nv --bind "$PWD" "$image" python3 train.py

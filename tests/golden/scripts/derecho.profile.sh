@@ -8,36 +8,21 @@
 
 cd "$PBS_O_WORKDIR" || exit 1
 
-# A batch shell may not have defined `module`, and old versions of it hide a failure.
-for init in "${MODULESHOME:-}/init/bash" /etc/profile.d/*{lmod,modules}.sh /etc/profile; do
-    # shellcheck source=/dev/null
-    if ! type module &>/dev/null && [[ -r $init ]]; then source "$init"; fi
-done
-check_module() {
-    local status=$? name=${1%/*} line
-    [[ $status == 0 && ${LOADEDMODULES,,} == *"${name,,}"* ]] && return
-    [[ $status == 0 && -n ${LMOD_CMD:-}${MODULES_CMD:-} ]] && return
-    echo "error: module $1 did not load. The CUDA modules here are:" >&2
-    module -t avail 2>&1 | while read -r line; do [[ ${line,,} == *cuda* ]] && echo "  $line"; done >&2
-    exit 1
-}
+module load ncarenv/24.12 cuda/12.3.2 || exit
 
-module load ncarenv/24.12; check_module ncarenv/24.12
-module load cuda/12.3.2; check_module cuda/12.3.2
-
-program=(./prog)
+command=(./prog)
 profile="profile-${PBS_JOBID%%.*}"
 
 # First, where the time goes: kernels, copies and calls. nsys-ui opens the file as a timeline.
 if nsys --version &>/dev/null; then
-    nsys profile --stats=true --output="$profile" "${program[@]}" || exit
+    nsys profile --stats=true --output="$profile" "${command[@]}" || exit
 else
     echo "No timeline: nsys is not installed here, so this run is only timed" >&2
-    time "${program[@]}" || exit
+    time "${command[@]}" || exit
 fi
 
 # Then, in a second run, why the first ten kernels take that long. ncu-ui opens the file.
-if ncu --launch-count 10 --export "$profile" "${program[@]}"; then
+if ncu --launch-count 10 --export "$profile" "${command[@]}"; then
     ncu --import "$profile.ncu-rep"
 else
     echo "No kernel profile: ncu is missing, or the site's staff must first allow performance counters" >&2

@@ -8,33 +8,7 @@
 
 cd "$PBS_O_WORKDIR" || exit 1
 
-# A batch shell may not have defined `module`, and old versions of it hide a failure.
-for init in "${MODULESHOME:-}/init/bash" /etc/profile.d/*{lmod,modules}.sh /etc/profile; do
-    # shellcheck source=/dev/null
-    if ! type module &>/dev/null && [[ -r $init ]]; then source "$init"; fi
-done
-check_module() {
-    local status=$? name=${1%/*} line
-    [[ $status == 0 && ${LOADEDMODULES,,} == *"${name,,}"* ]] && return
-    [[ $status == 0 && -n ${LMOD_CMD:-}${MODULES_CMD:-} ]] && return
-    echo "error: module $1 did not load. The CUDA modules here are:" >&2
-    module -t avail 2>&1 | while read -r line; do [[ ${line,,} == *cuda* ]] && echo "  $line"; done >&2
-    exit 1
-}
-
-module load ncarenv/24.12; check_module ncarenv/24.12
-module load cuda/12.3.2; check_module cuda/12.3.2
-module load conda; check_module conda
-
-# FILL IN, to use one: a virtual environment's folder, or a conda environment's name
-environment=""
-if [[ -f $environment/pyvenv.cfg || -f $environment/bin/activate_this.py ]]; then
-    # shellcheck source=/dev/null
-    source "$environment/bin/activate"
-elif [[ -n $environment ]]; then
-    eval "$("${CONDA_EXE:-conda}" shell.bash hook)"
-    conda activate "$environment" || { echo "error: $environment is neither a virtual nor a conda environment" >&2; exit 1; }
-fi
+module load ncarenv/24.12 cuda/12.3.2 conda || exit
 export PYTHONUNBUFFERED=1
 
 python3 train.py

@@ -4,5 +4,6 @@ PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
 
 for TASK_ID in {0..3}; do
     export TASK_ID
-    ./prog in-"$TASK_ID".dat || exit
+    ./prog in-"$TASK_ID".dat
+    status=$?; ((status == 0)) || exit "$status"
 done

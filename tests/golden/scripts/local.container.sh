@@ -5,6 +5,8 @@ PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
 
 # FILL IN: your image. Where nodes have no internet, fetch it first with `apptainer pull`
 image=docker://ubuntu:22.04
-# Apptainer used to be called Singularity. Where only that exists, it answers to the new name.
-if ! command -v apptainer >/dev/null && older=$(command -v singularity); then hash -p "$older" apptainer; fi
-apptainer exec --nv --bind "$PWD" "$image" python3 train.py
+# Apptainer used to be called Singularity.
+if command -v apptainer >/dev/null; then apptainer=apptainer; else apptainer=singularity; fi
+export PYTHONUNBUFFERED=1
+
+$apptainer exec --nv --bind "$PWD" "$image" python3 train.py

@@ -2,19 +2,19 @@
 
 PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
 
-program=(./prog)
+command=(./prog)
 profile="profile-$$"
 
 # First, where the time goes: kernels, copies and calls. nsys-ui opens the file as a timeline.
 if nsys --version &>/dev/null; then
-    nsys profile --stats=true --output="$profile" "${program[@]}" || exit
+    nsys profile --stats=true --output="$profile" "${command[@]}" || exit
 else
     echo "No timeline: nsys is not installed here, so this run is only timed" >&2
-    time "${program[@]}" || exit
+    time "${command[@]}" || exit
 fi
 
 # Then, in a second run, why the first ten kernels take that long. ncu-ui opens the file.
-if ncu --launch-count 10 --export "$profile" "${program[@]}"; then
+if ncu --launch-count 10 --export "$profile" "${command[@]}"; then
     ncu --import "$profile.ncu-rep"
 else
     echo "No kernel profile: ncu is missing, or the site's staff must first allow performance counters" >&2

@@ -4,7 +4,7 @@
 #SBATCH --partition=gpu
 #SBATCH --nodes=1
 #SBATCH --ntasks-per-node=1
-#SBATCH --cpus-per-task=1
+#SBATCH --cpus-per-task=4
 #SBATCH --gres=gpu:1
 #SBATCH --time=01:00:00
 
@@ -28,6 +28,8 @@ module add library/cuda/10.2/gcc.8.3.1; check_module library/cuda/10.2/gcc.8.3.1
 
 # FILL IN: your image. Where nodes have no internet, fetch it first with `apptainer pull`
 image=docker://ubuntu:22.04
-# Apptainer used to be called Singularity. Where only that exists, it answers to the new name.
-if ! command -v apptainer >/dev/null && older=$(command -v singularity); then hash -p "$older" apptainer; fi
-apptainer exec --nv --bind "$PWD" "$image" python3 train.py
+# Apptainer used to be called Singularity.
+if command -v apptainer >/dev/null; then apptainer=apptainer; else apptainer=singularity; fi
+export PYTHONUNBUFFERED=1
+
+$apptainer exec --nv --bind "$PWD" "$image" python3 train.py

@@ -25,8 +25,8 @@ check_module() {
 module purge
 module add library/cuda/10.2/gcc.8.3.1; check_module library/cuda/10.2/gcc.8.3.1
 
-program=(./prog)
+command=(./prog)
 profile="profile-$SLURM_JOB_ID"
 
-nvprof --log-file "$profile.txt" "${program[@]}" || exit
+nvprof --log-file "$profile.txt" "${command[@]}" || exit
 cat "$profile.txt"

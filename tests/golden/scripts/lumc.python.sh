@@ -4,7 +4,7 @@
 #SBATCH --partition=gpu
 #SBATCH --nodes=1
 #SBATCH --ntasks-per-node=1
-#SBATCH --cpus-per-task=1
+#SBATCH --cpus-per-task=4
 #SBATCH --gres=gpu:1
 #SBATCH --time=01:00:00
 
@@ -25,16 +25,6 @@ check_module() {
 module purge
 module add library/cuda/10.2/gcc.8.3.1; check_module library/cuda/10.2/gcc.8.3.1
 # FILL IN, if Python or conda comes from a module: module add YOUR_PYTHON_MODULE
-
-# FILL IN, to use one: a virtual environment's folder, or a conda environment's name
-environment=""
-if [[ -f $environment/pyvenv.cfg || -f $environment/bin/activate_this.py ]]; then
-    # shellcheck source=/dev/null
-    source "$environment/bin/activate"
-elif [[ -n $environment ]]; then
-    eval "$("${CONDA_EXE:-conda}" shell.bash hook)"
-    conda activate "$environment" || { echo "error: $environment is neither a virtual nor a conda environment" >&2; exit 1; }
-fi
 export PYTHONUNBUFFERED=1
 
 python3 train.py

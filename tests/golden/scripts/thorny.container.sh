@@ -2,7 +2,8 @@
 #PBS -N container
 #PBS -A p
 #PBS -q comm_gpu_week
-#PBS -l nodes=1:ppn=1:gpus=1
+#PBS -l nodes=1:ppn=8:gpus=1
+#PBS -l mem=28gb
 #PBS -l walltime=01:00:00
 #PBS -j oe
 
@@ -28,6 +29,8 @@ module load parallel/cuda/10.0.130; check_module parallel/cuda/10.0.130
 
 # FILL IN: your image. Where nodes have no internet, fetch it first with `apptainer pull`
 image=docker://ubuntu:22.04
-# Apptainer used to be called Singularity. Where only that exists, it answers to the new name.
-if ! command -v apptainer >/dev/null && older=$(command -v singularity); then hash -p "$older" apptainer; fi
-apptainer exec --nv --bind "$PWD" "$image" python3 train.py
+# Apptainer used to be called Singularity.
+if command -v apptainer >/dev/null; then apptainer=apptainer; else apptainer=singularity; fi
+export PYTHONUNBUFFERED=1
+
+$apptainer exec --nv --bind "$PWD" "$image" python3 train.py

@@ -25,8 +25,8 @@ check_module() {
 module load lang/gcc/7.5.0; check_module lang/gcc/7.5.0
 module load parallel/cuda/10.0.130; check_module parallel/cuda/10.0.130
 
-program=(./prog)
+command=(./prog)
 profile="profile-${PBS_JOBID%%.*}"
 
-nvprof --log-file "$profile.txt" "${program[@]}" || exit
+nvprof --log-file "$profile.txt" "${command[@]}" || exit
 cat "$profile.txt"

@@ -2,7 +2,8 @@
 #PBS -N python
 #PBS -A p
 #PBS -q comm_gpu_week
-#PBS -l nodes=1:ppn=1:gpus=1
+#PBS -l nodes=1:ppn=8:gpus=1
+#PBS -l mem=28gb
 #PBS -l walltime=01:00:00
 #PBS -j oe
 
@@ -25,16 +26,6 @@ check_module() {
 module load lang/gcc/7.5.0; check_module lang/gcc/7.5.0
 module load parallel/cuda/10.0.130; check_module parallel/cuda/10.0.130
 # FILL IN, if Python or conda comes from a module: module load YOUR_PYTHON_MODULE
-
-# FILL IN, to use one: a virtual environment's folder, or a conda environment's name
-environment=""
-if [[ -f $environment/pyvenv.cfg || -f $environment/bin/activate_this.py ]]; then
-    # shellcheck source=/dev/null
-    source "$environment/bin/activate"
-elif [[ -n $environment ]]; then
-    eval "$("${CONDA_EXE:-conda}" shell.bash hook)"
-    conda activate "$environment" || { echo "error: $environment is neither a virtual nor a conda environment" >&2; exit 1; }
-fi
 export PYTHONUNBUFFERED=1
 
 python3 train.py

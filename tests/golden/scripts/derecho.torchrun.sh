@@ -1,0 +1,16 @@
+#!/bin/bash
+#PBS -N torchrun
+#PBS -A p
+#PBS -q main
+#PBS -l select=1:ncpus=64:mpiprocs=1:ngpus=4
+#PBS -l walltime=01:00:00
+#PBS -j oe
+
+cd "$PBS_O_WORKDIR" || exit 1
+
+module load ncarenv/24.12 cuda/12.3.2 conda || exit
+export PYTHONUNBUFFERED=1
+export OMP_NUM_THREADS=16
+
+torchrun --nproc_per_node=4 --rdzv_backend=c10d --rdzv_endpoint=localhost:0 \
+    train.py
