@@ -331,6 +331,7 @@ class OwnTemplates(TemplateTest):
         sources = "".join(path.read_text() for path in (ROOT / "launcher/script").glob("*.cpp"))
         manual = (ROOT / "docs/own-templates.md").read_text()
         for name in re.findall(r'(?:\{|emplace\()"([a-z_]+)",', sources):
-            self.assertIn("{{" + name + "}}", tags)
+            if name not in ("member", "user"):  # marks within words
+                self.assertIn("{{" + name + "}}", tags)
         for tag in tags:
             self.assertIn(f"`{tag.strip('{}> ')}`", manual)

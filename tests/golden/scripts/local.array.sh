@@ -2,8 +2,8 @@
 
 PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
 
+set -e
 for TASK_ID in {0..3}; do
     export TASK_ID
     ./prog in-"$TASK_ID".dat
-    status=$?; ((status == 0)) || exit "$status"
 done
