@@ -15,6 +15,7 @@ source "$sources/scripts/preflight.sh"
 source "$sources/scripts/build.sh"
 source "$sources/scripts/readings.sh"
 source "$sources/scripts/measure.sh"
+source "$sources/scripts/network.sh"
 
 read_catalogue
 parse_options "$@"
@@ -32,6 +33,7 @@ record_infiniband _before
 
 for test in "${host_tests[@]}"; do measure_host "$test"; done
 if ((${#gpu_tests[@]} > 0)); then measure_gpus; fi
+measure_network # unless it was done while the cards were watched
 record_infiniband ''
 write_record node '"finished":true'
 exit "$exit_status"

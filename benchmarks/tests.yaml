@@ -30,8 +30,15 @@ tests:
      figures: [launch_and_wait, launch_queued, l1, l2, dram]}
   - {name: burn, gpu: true, seconds: 45, summary: "sustained checked load and a memory pattern test, with clocks, heat and power",
      figures: [rate]}
+  - {name: allreduce, gpu: true, seconds: 60, network: true,
+     summary: "NCCL's all-reduce within a node, through its adapters, and across the job's nodes",
+     figures: [within_node, through_adapters]}
+  - {name: pairs, gpu: true, seconds: 60, network: true,
+     summary: "all-reduce between pairs of the job's nodes, to find the slow or broken ones",
+     figures: [best]}
 suites:
   quick: [host, device, stream, transfer, fma]
   samples: [device, stream, transfer, matmul, eigen, montecarlo, clock, occupancy, graph-memory, topology, unified]
   health: [device, stream, transfer, fma, burn]
+  acceptance: [host, device, stream, transfer, fma, topology, burn, allreduce, pairs]
   all: [host, device, stream, transfer, fma, matmul, eigen, montecarlo, clock, occupancy, graph-memory, topology, unified, latency, burn]

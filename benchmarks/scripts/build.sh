@@ -59,7 +59,7 @@ compile() {
   return 1
 }
 
-# build_host_program NAME SOURCE
+# build_host_program NAME SOURCE FLAG...
 build_host_program() {
   if [[ -z $host_compiler ]]; then
     build_fault="no C++ compiler was found; load a compiler module or set CXX"
@@ -67,7 +67,7 @@ build_host_program() {
   fi
   program=$(cache_folder "$host_compiler" "$host_compiler_version")/$1
   [[ -x $program ]] && return
-  if ! compile "$1" "$host_compiler" -O3 -pthread "$2" -ldl -lrt; then
+  if ! compile "$1" "$host_compiler" -O3 -pthread "${@:2}" -ldl -lrt; then
     cat -- "$scratch/$1.log" >&2
     build_fault=$(first_error "$scratch/$1.log")
     return 1

@@ -76,6 +76,7 @@ measure_gpus() {
   fi
   record_iommu
   start_watching_cards
+  measure_network
   for test in "${gpu_tests[@]}"; do
     for gpu in "${!gpu_names[@]}"; do
       measure_gpu "$test" "$gpu"

@@ -1,9 +1,10 @@
 # The catalogue of tests and the command line.
 # shellcheck shell=bash disable=SC2034,SC2154 # the parts of run.sh share their variables
 
-declare -A test_seconds test_needs_gpu suite_tests
+declare -A test_seconds test_needs_gpu test_is_of_network suite_tests
 host_tests=() gpu_tests=() expected_gpus=() nvcc_flags=() test_options=()
 gpus_wanted=auto burn_seconds=10 legacy='' timeout_seconds='' expected_driver='' expected_cuda=''
+network_tests=() network_options=() job_nodes=1 meeting_dir='' nccl_place=''
 job_id=${SLURM_JOB_ID:-${PBS_JOBID:-$(date +%Y%m%d-%H%M%S)}}
 results_dir=gpujob-results/$job_id
 cache_dir=${XDG_CACHE_HOME:-$HOME/.cache}/gpujob
@@ -22,6 +23,7 @@ read_catalogue() {
     if [[ $line =~ $test_line ]]; then
       test_needs_gpu[${BASH_REMATCH[1]}]=${BASH_REMATCH[2]}
       test_seconds[${BASH_REMATCH[1]}]=${BASH_REMATCH[3]}
+      [[ $line != *' network: true,'* ]] || test_is_of_network[${BASH_REMATCH[1]}]=yes
     elif [[ $line =~ $suite_line ]]; then
       suite_tests[${BASH_REMATCH[1]}]=${BASH_REMATCH[2]}
     fi
@@ -32,10 +34,12 @@ choose_tests() {
   local name names
   IFS=', ' read -r -a names <<<"$1"
   for name in "${names[@]}"; do
-    if [[ -z $name || " ${host_tests[*]} ${gpu_tests[*]} " == *" $name "* ]]; then
+    if [[ -z $name || " ${host_tests[*]} ${gpu_tests[*]} ${network_tests[*]} " == *" $name "* ]]; then
       continue
     elif [[ -n ${suite_tests[$name]} ]]; then
       choose_tests "${suite_tests[$name]}"
+    elif [[ -n ${test_is_of_network[$name]} ]]; then
+      network_tests+=("$name")
     elif [[ ${test_needs_gpu[$name]} == true ]]; then
       gpu_tests+=("$name")
     elif [[ ${test_needs_gpu[$name]} == false ]]; then
@@ -48,7 +52,7 @@ choose_tests() {
 
 set_option() {
   case $1 in
-    --burn-seconds | --timeout | --workers | --eigen-size | --memory-mib)
+    --burn-seconds | --timeout | --workers | --eigen-size | --memory-mib | --nodes)
       [[ $2 =~ ^[1-9][0-9]{0,6}$ ]] || usage_error "$1 cannot be '$2'" "give a whole number above 0"
       ;;
     --gpus)
@@ -60,6 +64,9 @@ set_option() {
     --gpus) gpus_wanted=$2 ;;
     --results) results_dir=$2 ;;
     --cache) cache_dir=$2 ;;
+    --nodes) job_nodes=$2 ;;
+    --meet) meeting_dir=$2 ;;
+    --nccl) nccl_place=${2/#\~\//$HOME/} ;;
     --expect-gpu) expected_gpus+=("$2") ;;
     --expect-driver) expected_driver=$2 ;;
     --expect-cuda) expected_cuda=$2 ;;
@@ -79,6 +86,7 @@ parse_options() {
         ;;
       --legacy) legacy=yes ;;
       --managed | --corrupt | --brief) test_options+=("$1") ;;
+      --all-pairs | --only-across) network_options+=("$1") ;;
       --*=*) set_option "${1%%=*}" "${1#*=}" ;;
       *)
         (($# > 1)) || usage_error "$1 is unknown or lacks its value" "write --option VALUE"
@@ -88,6 +96,8 @@ parse_options() {
     esac
     shift
   done
-  ((${#host_tests[@]} + ${#gpu_tests[@]} > 0)) || choose_tests quick
+  ((${#host_tests[@]} + ${#gpu_tests[@]} + ${#network_tests[@]} > 0)) || choose_tests quick
+  [[ $job_nodes == 1 || -n $meeting_dir ]] ||
+    usage_error "--nodes needs --meet" "name a new folder that all the nodes share"
   [[ $cache_dir == /* ]] || cache_dir=$PWD/$cache_dir
 }
