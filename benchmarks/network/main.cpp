@@ -111,8 +111,9 @@ class NetworkTest {
       return a.name.size() < b.name.size();
     });
     if (arrivals.count(node_) == 0) {
-      recorder_.failed(result, "error", "the other nodes waited " + to_text(patience) +
-                                            " s for this one, and began without it");
+      recorder_.failed(
+          result, "error",
+          "the other nodes waited " + to_text(patience) + " s for this one, and began without it");
     } else if (members.size() > 1) {
       return members;
     } else if (nodes == 1) {
@@ -135,8 +136,8 @@ class NetworkTest {
   Posts confer(const std::string& step, const Members& group, size_t present,
                Outcome& outcome) const {
     const int slack_seconds = 30;
-    const std::string line = to_text(rate_of(outcome, ranks_of(group))) + " " + outcome.failure +
-                             " " + outcome.reason;
+    const std::string line =
+        to_text(rate_of(outcome, ranks_of(group))) + " " + outcome.failure + " " + outcome.reason;
     const int patience = arguments_.number("--timeout", 0) + slack_seconds;
     Posts words = gather(topic(step), node_, line, present, patience);
     if (words.count(node_) == 0)
@@ -264,7 +265,8 @@ int print_version(const std::string& library) {
 
 int main(int argc, char** argv) {
   const bench::Arguments arguments(argc, argv);
-  if (arguments.has("--version-of")) return bench::print_version(arguments.text("--version-of", ""));
+  if (arguments.has("--version-of"))
+    return bench::print_version(arguments.text("--version-of", ""));
   if (arguments.has("--rank")) return bench::run_rank(arguments);
   return bench::run_program(argc, argv, bench::run_network_test);
 }

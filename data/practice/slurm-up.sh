@@ -9,9 +9,9 @@
 # Partition gpu (1 h): g1 with gpu:titanxp:3, g2 with gpu:a100:2. The GPUs are
 # stand-ins: jobs get CUDA_VISIBLE_DEVICES, which names the machine's own GPUs if it has any.
 #
-# SLURM_UP_PORT   first of six TCP ports (default 16817)
+# SLURM_UP_PORT   first of six TCP ports (default 16817); g3 and later nodes take one more each
 # SLURM_UP_ACCT   1 = also start MariaDB and slurmdbd, so that sacct works
-# SLURM_UP_GPUS   other GPU nodes: one or two words TYPE:COUNT[:FEATURE], for g1 and g2
+# SLURM_UP_GPUS   other GPU nodes: a word TYPE:COUNT[:FEATURE] for each of g1, g2, ...
 # SLURM_UP_EXTRA  extra slurm.conf lines, e.g. EnforcePartLimits=ALL
 #
 # Debian packages: slurm-wlm munge (for accounting: slurmdbd mariadb-server).
@@ -33,7 +33,8 @@ port=${SLURM_UP_PORT:-16817}
 acct=${SLURM_UP_ACCT:-0}
 user=$(id -un)
 read -ra gpu_nodes <<<"${SLURM_UP_GPUS:-titanxp:3:pascal a100:2:ampere}"
-nodes=(c1 g1 ${gpu_nodes[1]:+g2})
+nodes=(c1)
+for n in $(seq ${#gpu_nodes[@]}); do nodes+=("g$n"); done
 export SLURM_CONF=$dir/slurm.conf
 
 # wait_for SECONDS COMMAND...
@@ -127,7 +128,7 @@ start munge munged --foreground --force --key-file="$dir/munge.key" \
 node_lines="NodeName=c1 NodeHostname=localhost NodeAddr=$address Port=$((port + 1))"
 for n in $(seq ${#gpu_nodes[@]}); do
     IFS=: read -r type count feature <<<"${gpu_nodes[n - 1]}"
-    node_lines+=$'\n'"NodeName=g$n NodeHostname=localhost NodeAddr=$address Port=$((port + 1 + n))"
+    node_lines+=$'\n'"NodeName=g$n NodeHostname=localhost NodeAddr=$address Port=$((port + n + (n > 2 ? 3 : 1)))"
     node_lines+=" Gres=gpu:$type:$count${feature:+ Features=$feature}"
     # With plain files here, jobs run but CUDA_VISIBLE_DEVICES stays unset.
     for i in $(seq 0 $((count - 1))); do ln -sf /dev/null "dev/nvidia$i"; done

@@ -119,12 +119,16 @@ std::vector<Option> benchmark_options() {
   return {{"suite", "NAME,...", "suites or single tests (default quick); `bench --list` shows them",
            Completion::suite, kRepeatable},
           {"managed", "", "also run the managed-memory columns of `unified`"},
+          {"all-pairs", "", "`pairs` tries every pair of nodes, and not only two for each"},
           {"burn-seconds", "N", "how long `burn` loads each GPU"}};
 }
 
 app::BenchmarkChoice read_benchmark(const Arguments& arguments) {
   app::BenchmarkChoice choice = app::choose_benchmark(
       arguments.all("suite"), arguments.has("managed"), arguments.count("burn-seconds", 1));
+  choice.all_pairs = arguments.has("all-pairs") && has(choice.tests, "pairs");
+  if (!choice.all_pairs)
+    arguments.warn_of_no_effect("all-pairs", "--suite does not include `pairs`");
   if (!has(choice.tests, "unified"))
     arguments.warn_of_no_effect("managed", "--suite does not include `unified`");
   if (!has(choice.tests, "burn"))

@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <set>
 #include <utility>
 
 #include "app/runs/run_wording.hpp"
@@ -28,15 +29,21 @@ std::string cut_to(const std::string& line, std::size_t width) {
 std::string describe_sweep(const std::vector<RunRecord>& runs,
                            const std::vector<std::size_t>& members) {
   std::map<RunState, int> counts;
-  for (const std::size_t index : members) ++counts[runs[index].summary.state];
+  std::set<std::string> nodes;
+  for (const std::size_t index : members) {
+    ++counts[runs[index].summary.state];
+    for (const std::string& node : split(runs[index].summary.swept_node, ',')) nodes.insert(node);
+  }
+  const std::string jobs =
+      nodes.size() == members.size() ? "" : " in " + counted(std::ssize(members), "job");
   Strings words;
   for (const auto& [state, count] : counts) {
     words.push_back(fmt::format("{} {}", count,
                                 state == RunState::submitting ? "to submit" : to_string(state)));
   }
   const RunSummary& first = runs[members.front()].summary;
-  return printable(fmt::format("{}: sweep {} of {}: {}", first.site, first.group,
-                               counted(std::ssize(members), "node"), join(words, ", ")));
+  return printable(fmt::format("{}: sweep {} of {}{}: {}", first.site, first.group,
+                               counted(std::ssize(nodes), "node"), jobs, join(words, ", ")));
 }
 
 }  // namespace

@@ -16,6 +16,8 @@ constexpr auto kMetrics = std::to_array<std::pair<std::string_view, std::string_
     {"node_skipped", "1 if the sweep left the node out."},
     {"node_info", "Why a node is not healthy."},
     {"node_tested_timestamp_seconds", "When the node's job ended."},
+    {"node_speed", "A rate of the node or its network, in the unit that its label names."},
+    {"node_peak_ratio", "A rate over the limit of the links."},
     {"gpu_verdict", "0 healthy, 1 not judged, 2 degraded, 3 faulty."},
     {"gpu_info", "What identifies a card, and the evidence against it."},
     {"gpu_speed", "A measured rate or time, in the unit that its label names."},
@@ -52,6 +54,19 @@ class Exposition {
   std::map<std::string_view, std::string> samples_;
 };
 
+void add_speeds(Exposition& metrics, const Labels& place, const Device& device) {
+  for (const Result& result : device.results) {
+    if (result.status != Status::ok || !result.series.empty() || !is_speed(result.better) ||
+        result.params.find("peer") || result.params.find("partner") || result.test == "device")
+      continue;
+    const Labels figure{{"test", result.test}, {"metric", result.metric}, {"unit", result.unit}};
+    metrics.add(device.gpu ? "gpu_speed" : "node_speed", place, figure, result.value);
+    if (result.peak_share)
+      metrics.add(device.gpu ? "gpu_peak_ratio" : "node_peak_ratio", place, figure,
+                  *result.peak_share);
+  }
+}
+
 void add_gpu_series(Exposition& metrics, Labels card, const Device& gpu) {
   const Fields& facts = gpu.facts;
   const Health& health = gpu.health;
@@ -66,14 +81,7 @@ void add_gpu_series(Exposition& metrics, Labels card, const Device& gpu) {
                {"evidence", join(health.complaints(), "; ")},
                {"repeat", health.repeat}},
               1);
-  for (const Result& result : gpu.results) {
-    if (result.status != Status::ok || !result.series.empty() || !is_speed(result.better) ||
-        result.params.find("peer") || result.test == "device")
-      continue;
-    const Labels figure{{"test", result.test}, {"metric", result.metric}, {"unit", result.unit}};
-    metrics.add("gpu_speed", card, figure, result.value);
-    if (result.peak_share) metrics.add("gpu_peak_ratio", card, figure, *result.peak_share);
-  }
+  add_speeds(metrics, card, gpu);
   for (const char* key : {"ecc_corrected", "ecc_uncorrected", "rows_remapped_correctable",
                           "rows_remapped_uncorrectable", "retired_pages", "pcie_replays",
                           "pcie_gen", "pcie_width", "nvlinks_active", "nvlink_errors",
@@ -102,6 +110,7 @@ std::string prometheus_report(const Dataset& dataset) {
     if (const auto ended = node.run->summary.ended; ended && node.coverage < Coverage::no_results) {
       metrics.add("node_tested_timestamp_seconds", place, {}, static_cast<double>(*ended));
     }
+    if (node.host) add_speeds(metrics, place, *node.host);
     // Of a card that is in several runs, the worst counts.
     std::ranges::stable_sort(node.gpus, std::greater(),
                              [](const Device* gpu) { return gpu->health.verdict; });

@@ -30,12 +30,14 @@ std::vector<Part> report_parts(const Dataset& dataset, Detail detail, Medium med
       {"outliers", 8, {outliers_section(dataset)}},
       {"runs", 1, {runs_section(dataset, detail)}},
       {"figures", 4, {figures_section(dataset, grouping, hidden)}},
+      {"network", 6, {network_section(dataset, detail)}},
+      {"pairs", 6, pair_sections(dataset, detail, medium)},
       {"remarks", 7, {remarks_section(dataset)}},
       {"curves", 5, curve_sections(dataset, grouping, shown)},
       {"peers", 6, peer_sections(dataset)},
       {"setup", 2, with_devices ? setup_sections(dataset, grouping) : none},
       {"properties", 3, with_devices ? std::vector{properties_section(dataset, grouping)} : none}};
-  if (medium == Medium::terminal) std::ranges::sort(parts, {}, &Part::on_terminal);
+  if (medium == Medium::terminal) std::ranges::stable_sort(parts, {}, &Part::on_terminal);
   return parts;
 }
 

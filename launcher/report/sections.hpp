@@ -45,6 +45,10 @@ std::vector<Section> curve_sections(const Dataset& dataset, const Grouping& grou
                                     const Strings& tests);
 // For the first few nodes with several GPUs, a table per metric from each GPU to each.
 std::vector<Section> peer_sections(const Dataset& dataset);
+// The all-reduces, each with its path and the figure that its links should give.
+Section network_section(const Dataset& dataset, Detail detail);
+// For each run or sweep with pairs of nodes, a small matrix or a list of the worst.
+std::vector<Section> pair_sections(const Dataset& dataset, Detail detail, Medium medium);
 // What each group's typical device said of itself, and how the first run of each site was planned.
 std::vector<Section> setup_sections(const Dataset& dataset, const Grouping& grouping);
 

@@ -1,4 +1,5 @@
 #include "report/sections.hpp"
+#include "results/network.hpp"
 
 namespace gpujob::report {
 namespace {
@@ -65,7 +66,8 @@ Section figure_table(std::string title, const Dataset& dataset, const Grouping& 
 Section figures_section(const Dataset& dataset, const Grouping& grouping,
                         const Strings& hidden_curves) {
   Section section = figure_table("Figures", dataset, grouping, [](const Figure& figure) {
-    return !figure.on_curve() && !figure.is_property() && !figure.to_peer;
+    return !figure.on_curve() && !figure.is_property() && !figure.to_peer &&
+           !results::is_network_test(figure.test);
   });
   if (hidden_curves.empty()) return section;
   section.notes.push_back("gpujob report --all adds the curves of " +

@@ -5,6 +5,7 @@
 #include "report/remarks.hpp"
 #include "report/sections.hpp"
 #include "results/card.hpp"
+#include "results/network.hpp"
 
 namespace gpujob::report {
 namespace {
@@ -30,6 +31,10 @@ bool is_worth_naming(const NodeOutcome& node) {
   const Evidence* complaint = node.health.own_complaint();
   return complaint && node.coverage != Coverage::skipped &&
          (complaint->rule != "no-gpu" || node.run->summary.kind == RunKind::sweep);
+}
+
+bool has_network_figure(const Dataset& dataset) {
+  return std::ranges::any_of(dataset.figures, results::is_network_test, &Figure::test);
 }
 
 std::string counts_of(const std::vector<Verdict>& verdicts) {
@@ -84,7 +89,7 @@ Overview overview_of(const Dataset& dataset) {
       mapped(dataset.gpus, [](const Place* gpu) { return gpu->device->health.verdict; });
   std::vector<Verdict> nodes;
   std::size_t skipped = 0;
-  bool tells_of_nodes = gpus.empty() && has_sweep(dataset);
+  bool tells_of_nodes = gpus.empty() && (has_sweep(dataset) || has_network_figure(dataset));
   for (const NodeOutcome& node : results::node_outcomes(dataset.runs)) {
     if (node.coverage == Coverage::skipped)
       ++skipped;
@@ -134,8 +139,16 @@ Section verdict_section(const Dataset& dataset, Detail detail, Medium medium) {
     keep_first_items(section, medium == Medium::page ? kMostListedOnPage : kMostListed,
                      "gpujob report --all lists every GPU");
   if (items.empty() && overview.worst == Verdict::healthy) {
-    section.notes.emplace_back(gpus.empty() ? "No GPU was tested."
-                                            : "Every GPU that was tested is healthy.");
+    section.notes.emplace_back(!gpus.empty() ? "Every GPU that was tested is healthy."
+                               : has_network_figure(dataset)
+                                   ? "The cards themselves were not tested."
+                                   : "No GPU was tested.");
+  }
+  if (!overview.worst && dataset.runs.size() == 1 &&
+      results::spans_nodes(dataset.runs[0]->summary)) {
+    section.title = "Verdict";
+    section.notes.push_back("This job's results are with those of its nodes: gpujob report " +
+                            dataset.runs[0]->summary.group);
   }
   return section;
 }

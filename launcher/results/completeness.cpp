@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "results/network.hpp"
 #include "results/reader.hpp"
 #include "results/rules.hpp"
 #include "results/wording.hpp"
@@ -126,6 +127,7 @@ Intent intent_of(const Run& run, const Device& host) {
   if (host.facts.find("gpu_tests")) {
     intent = {true, split_words(host.facts.text("host_tests")),
               split_words(host.facts.text("gpu_tests")), host.facts.number("gpus_granted")};
+    append(intent.host_tests, split_words(host.facts.text("network_tests")));
   } else if (const std::string tests = option_in_script(run, "--tests");
              !tests.empty() && is_of_older_release(run)) {
     intent = {true, {}, split(tests, ','), parse_number(option_in_script(run, "--gpus"))};
@@ -149,18 +151,21 @@ void judge_completeness(const Node& node) {
   judge_gpu_count(node);
 }
 
+Absence absence_from(const RunSummary& run, const std::string& node) {
+  return {node, was_skipped(run) ? run.reason : describe_silence(run), was_skipped(run)};
+}
+
 std::vector<Absence> find_absences(const Run& run) {
   const RunSummary& summary = run.summary;
   std::vector<Absence> absent = skipped_nodes(planned(run, "skipped_nodes"));
+  if (spans_nodes(summary)) return absent;  // merge_spanning_runs() knows which are missing
   // A benchmark script that the user submits keeps its results elsewhere.
   if (summary.kind != RunKind::sweep && option_in_script(run, "--results").empty()) return absent;
   const auto found =
       std::ranges::count_if(run.devices, [](const Device& device) { return !device.gpu; });
   const std::int64_t wanted = parse_integer(planned(run, "nodes")).value_or(1);
   if (found == 0) {
-    absent.push_back({summary.swept_node,
-                      was_skipped(summary) ? summary.reason : describe_silence(summary),
-                      was_skipped(summary)});
+    absent.push_back(absence_from(summary, summary.swept_node));
   } else if (found < wanted) {
     absent.push_back(
         {"", fmt::format("{} of its {} nodes left no results", wanted - found, wanted)});

@@ -92,7 +92,8 @@ std::vector<Figure> collect_figures(const std::vector<Place>& places) {
   std::map<std::string, std::size_t> test_order;
   for (std::size_t place = 0; place < places.size(); ++place) {
     for (const Result& result : places[place].device->results) {
-      if (result.status != Status::ok) continue;
+      // What two nodes did together is no figure of either.
+      if (result.status != Status::ok || result.params.find("partner")) continue;
       const std::string family = family_of(result);
       Figure figure = figure_of(*places[place].device, result, distinguishing[family]);
       const auto [position, is_new] = positions.try_emplace(

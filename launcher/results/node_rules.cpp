@@ -2,6 +2,7 @@
 
 #include "results/card.hpp"
 #include "results/expectations.hpp"
+#include "results/network.hpp"
 #include "results/rules.hpp"
 #include "results/wording.hpp"
 #include "util/words.hpp"
@@ -32,7 +33,8 @@ void judge_own_results(const Node& node) {
   Health& health = node.host->health;
   Strings told;
   for (const Result& result : node.host->results) {
-    if (result.status == Status::ok || has(told, result.reason)) continue;
+    if (result.status == Status::ok || is_network_test(result.test) || has(told, result.reason))
+      continue;
     if (one_of(result.failure, "wrong_answer timeout")) {
       judge_joint_failure(node, result);
     } else if (result.status == Status::skipped) {
@@ -81,8 +83,11 @@ void judge_baselines(const Node& node) {
 // The counters are the whole node's, so other jobs' traffic counts too.
 void judge_infiniband(Device& host) {
   constexpr double kFewErrors = 10;
-  const double flaps = growth_of(host, "ib_link_downed");
-  const double errors = growth_of(host, "ib_errors");
+  const auto growth = [&](const std::string& key) {
+    return growth_of(host, key) + host.facts.number(key + "_across").value_or(0);
+  };
+  const double flaps = growth("ib_link_downed");
+  const double errors = growth("ib_errors");
   if (flaps > 0)
     host.health.add(
         "infiniband", Verdict::degraded,

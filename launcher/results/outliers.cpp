@@ -5,6 +5,8 @@
 #include <cmath>
 #include <tuple>
 
+#include "results/network.hpp"
+
 namespace gpujob::results {
 namespace {
 
@@ -19,10 +21,11 @@ std::string kind_key(const Place& place) {
   const RunSummary& run = place.run->summary;
   const Fields& facts = place.device->facts;
   constexpr double kGibibyte = 1 << 30;
-  return fmt::format(
-      "{}\n{}\n{}\n{} {} {}\n{} {}", run.site, run.kind == RunKind::sweep ? "" : run.id,
-      place.device->model(), std::round(facts.number("memory_bytes").value_or(0) / kGibibyte),
-      facts.flag("ecc"), facts.flag("mig"), facts.text("cpu"), facts.number("cores").value_or(0));
+  return fmt::format("{}\n{}\n{}\n{} {} {}\n{} {}", run.site,
+                     run.kind == RunKind::sweep ? "" : run.id, place.device->model(),
+                     std::round(facts.number("memory_bytes").value_or(0) / kGibibyte),
+                     facts.flag("ecc"), facts.flag("mig"), network_design(*place.device),
+                     facts.number("cores").value_or(0));
 }
 
 void add_outliers(const Figure& figure, const std::vector<Sample>& alike,
@@ -57,7 +60,7 @@ std::vector<Outlier> find_outliers(const Dataset& dataset) {
   std::vector<Outlier> outliers;
   for (const Figure& figure : dataset.figures) {
     // Pairs of GPUs are wired differently by design.
-    if (figure.on_curve() || figure.to_peer) continue;
+    if (figure.on_curve() || figure.to_peer || figure.metric == kAcrossNodes) continue;
     for (const auto& [like, samples] : samples_by_group(figure, like_of)) {
       if (samples.size() >= kFewestAlike) add_outliers(figure, samples, outliers);
     }

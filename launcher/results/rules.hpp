@@ -37,6 +37,8 @@ void judge_driver_readings(Device& gpu);
 Intent intent_of(const Run& run, const Device& host);
 void judge_completeness(const Node& node);
 std::vector<Absence> find_absences(const Run& run);
+// Of a node that this run should have had results of.
+Absence absence_from(const RunSummary& run, const std::string& node);
 
 // A node by itself.
 void judge_node(const Node& node);
@@ -48,6 +50,9 @@ bool is_of_a_pair(const Result& result, const Device& gpu);
 void judge_pairs(const std::vector<Node>& nodes);
 void judge_speeds_among_like(const std::vector<Node>& nodes);
 void judge_settings_among_like(const std::vector<Node>& nodes);
+void judge_network(const std::vector<Node>& nodes);
+// The first few nodes that `pairs` has paired it with.
+Strings partners_of(const Device& host);
 
 // How far a counter rose during the tests; 0 unless it was read both before and after them.
 inline double growth_of(const Device& device, const std::string& key) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "results/network.hpp"
 #include "results/rules.hpp"
 #include "util/escape.hpp"
 #include "util/words.hpp"
@@ -30,7 +31,6 @@ void move_joint_hangs(const Node& node) {
 }
 
 std::vector<Node> nodes_of(Run& run) {
-  give_each_node_a_device(run);
   std::vector<Node> nodes;
   for (auto host = run.devices.begin(); host != run.devices.end();) {
     const auto next =
@@ -73,6 +73,10 @@ std::string likely_command(const Node& node) {
   return shell_join(words);
 }
 
+bool is_right_all_reduce(const Result& result) {
+  return is_network_test(result.test) && result.status == Status::ok;
+}
+
 void conclude(const Node& node) {
   Health& health = node.host->health;
   for (const Device& gpu : node.gpus) {
@@ -83,13 +87,17 @@ void conclude(const Node& node) {
   if (node.gpus.empty()) {
     if (node.host->figure("host", "triad"))
       health.add("answers", Verdict::healthy, "the host's test gave the right answer");
+    else if (first_that(node.host->results, is_right_all_reduce))
+      health.add("answers", Verdict::healthy, "an all-reduce gave the right answer");
     else if (!health.own_complaint())
       health.add("coverage", Verdict::not_judged, "nothing was measured");
   } else if (!health.find("gpus")) {
     health.add("gpus", Verdict::healthy, "each GPU that was tested is healthy");
   }
   if (health.verdict == Verdict::healthy) return;
-  health.repeat = repeat_command(node.run->summary, node.host->node, likely_command(node));
+  Strings needed{node.host->node};
+  if (health.find("pairs")) append(needed, partners_of(*node.host));
+  health.repeat = repeat_command(node.run->summary, join(needed, ","), likely_command(node));
   for (Device& gpu : node.gpus) {
     if (gpu.health.verdict != Verdict::healthy) gpu.health.repeat = health.repeat;
   }
@@ -107,19 +115,24 @@ std::string repeat_command(const RunSummary& run, const std::string& node,
 }
 
 void judge_runs(std::vector<Run>& runs) {
+  for (Run& run : runs) {
+    give_each_node_a_device(run);
+    run.absent = find_absences(run);
+  }
+  merge_spanning_runs(runs);
   std::map<std::pair<std::string, std::size_t>, std::vector<Node>> fleets;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const RunSummary& summary = runs[i].summary;
     const bool is_sweep = summary.kind == RunKind::sweep;
     append(fleets[{summary.site + '\n' + summary.group, is_sweep ? runs.size() : i}],
            nodes_of(runs[i]));
-    runs[i].absent = find_absences(runs[i]);
   }
   for (const auto& [name, nodes] : fleets) {
     std::ranges::for_each(nodes, judge_alone);
     judge_pairs(nodes);
     judge_speeds_among_like(nodes);
     judge_settings_among_like(nodes);
+    judge_network(nodes);
     std::ranges::for_each(nodes, conclude);
   }
 }

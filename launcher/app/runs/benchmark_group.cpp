@@ -60,6 +60,7 @@ std::string command_for_one_node(Workspace& workspace, const RunRecord& run,
   add("--cuda", request.cuda ? request.cuda->text : "");
   add("--suite", join(choice.names, ","));
   add("--burn-seconds", choice.burn_seconds ? std::to_string(*choice.burn_seconds) : "");
+  if (choice.all_pairs) words.emplace_back("--all-pairs");
   if (choice.managed) words.emplace_back("--managed");
   return shell_join(words);
 }

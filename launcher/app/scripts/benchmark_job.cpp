@@ -21,17 +21,40 @@ Strings tests_named(const config::YamlNode& list, const std::string& name) {
               suggest(name, suite_and_test_names()));
 }
 
+// Enough for each all-reduce to hang, which takes twice its time, and for a node to come late.
+std::chrono::seconds network_time(const Plan& plan, const BenchmarkChoice& choice) {
+  constexpr int kRoundsOfPairs = 3;
+  const int nodes = plan.resources.nodes;
+  const int own = has(choice.tests, "allreduce") ? 2 : 0;
+  const int shared = nodes > 1 ? kRoundsOfPairs + 1 + 3 : 0;
+  return choice.time_per_all_reduce * (2 * (own + shared) + (choice.all_pairs ? nodes / 2 : 0));
+}
+
 std::chrono::seconds estimate_time(const Plan& plan, const BenchmarkChoice& choice) {
   constexpr std::chrono::minutes kStart{2};
   constexpr std::chrono::seconds kBuildPerTest{30};
   constexpr int kFirstQuickSm = 70;  // the tests' times are those of the slowest cards
+  if (choice.spanned && plan.resources.nodes > 1) return kStart + network_time(plan, choice);
   const std::vector<int>& cards = plan.build.architectures;
   const std::chrono::seconds burn{choice.burn_seconds.value_or(0)};
   const auto per_gpu = !cards.empty() && cards.front() >= kFirstQuickSm
                            ? (choice.time_per_gpu + burn) / 2
                            : choice.time_per_gpu;
   return std::chrono::ceil<std::chrono::minutes>(kStart + kBuildPerTest * std::ssize(choice.tests) +
-                                                 per_gpu * std::max(1, plan.resources.gpus));
+                                                 per_gpu * std::max(1, plan.resources.gpus) +
+                                                 network_time(plan, choice));
+}
+
+// Each GPU has a process of its own, with a thread that waits for it and one that feeds the
+// network.
+void make_room_for_ranks(Workspace& workspace, const Site& site, Request& request) {
+  constexpr std::int64_t kMibPerRank = 2048;
+  JobDefaults& defaults = request.defaults;
+  defaults.all_gpus = true;
+  if (site.software.contains("nccl")) defaults.modules = site.software.at("nccl");
+  const int gpus = plan::resolve(site, request, workspace.catalogue()).resources.gpus;
+  defaults.cpus = std::max(defaults.cpus, 2 * gpus);
+  defaults.memory_mib = std::max(defaults.memory_mib.value_or(0), kMibPerRank * gpus);
 }
 
 Strings expectations(const Plan& plan) {
@@ -83,9 +106,25 @@ BenchmarkChoice choose_benchmark(const Strings& suites, bool managed,
     if (!has(wanted, test["name"].text)) continue;
     choice.tests.push_back(test["name"].text);
     choice.needs_gpu = choice.needs_gpu || test["gpu"].is_true();
-    choice.time_per_gpu += std::chrono::seconds{parse_integer(test["seconds"].text).value()};
+    const std::chrono::seconds time{parse_integer(test["seconds"].text).value()};
+    if (test["network"].is_true()) {
+      choice.network_tests.push_back(test["name"].text);
+      choice.time_per_all_reduce = std::max(choice.time_per_all_reduce, time);
+      continue;
+    }
+    choice.time_per_gpu += time;
   }
   return choice;
+}
+
+Strings tests_of_job(const BenchmarkChoice& choice, int nodes, const std::string& nodelist) {
+  if (!choice.spanned) return choice.tests;
+  // Across two nodes, the all-reduce is their pair.
+  if (nodes == 2 && has(choice.tests, "pairs")) return {"pairs"};
+  if (nodes > 1) return choice.network_tests;
+  Strings tests = choice.tests;
+  if (choice.spanned->contains(nodelist)) std::erase(tests, "pairs");
+  return tests;
 }
 
 std::string describe_benchmarks() {
@@ -116,6 +155,7 @@ Plan plan_benchmark(Workspace& workspace, const Site& site, Request request,
     if (!request.cpus && request.tasks > request.defaults.cpus) request.cpus = request.tasks;
     request.tasks.reset();
   }
+  if (!choice.network_tests.empty()) make_room_for_ranks(workspace, site, request);
   // The time follows from the cards that the job gets, which only a plan can tell.
   request.defaults.seconds =
       estimate_time(plan::resolve(site, request, workspace.catalogue()), choice).count();
@@ -128,16 +168,24 @@ script::Variables benchmark_variables(Workspace& workspace, const Site& site, co
                                       const BenchmarkChoice& choice,
                                       const std::string& results_folder) {
   const bool find_gpus = !site.has_scheduler() && plan.resources.gpus > 0;
-  Strings options{"--tests", join(choice.tests, ","), "--gpus",
+  const int nodes = plan.resources.nodes;
+  const Strings tests = tests_of_job(choice, nodes, plan.options.nodelist);
+  const bool uses_nccl = has(tests, "allreduce") || has(tests, "pairs");
+  Strings options{"--tests", join(tests, ","), "--gpus",
                   find_gpus ? "auto" : std::to_string(plan.resources.gpus)};
   if (!results_folder.empty()) append(options, {"--results", results_folder});
+  if (uses_nccl && !site.nccl.empty()) append(options, {"--nccl", site.nccl});
+  if (choice.all_pairs && nodes > 1) options.emplace_back("--all-pairs");
+  if (choice.spanned && nodes > 1) options.emplace_back("--only-across");
   if (choice.managed) options.emplace_back("--managed");
   if (choice.burn_seconds)
     append(options, {"--burn-seconds", std::to_string(*choice.burn_seconds)});
   const auto& cuda = plan.build.toolchain.cuda;
   const Toolkit* toolkit = cuda ? find_toolkit(workspace.catalogue(), *cuda) : nullptr;
   if (toolkit != nullptr && toolkit->newest_cxx < 11) options.emplace_back("--legacy");
-  return {{"benchmark_options", options}, {"expectations", expectations(plan)}};
+  return {{"benchmark_options", options},
+          {"expectations", expectations(plan)},
+          {"nodes_meet", uses_nccl && nodes > 1}};
 }
 
 std::vector<JobFile> benchmark_sources() {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "app/workspace.hpp"
 #include "model/plan.hpp"
 #include "script/render.hpp"
@@ -14,11 +16,18 @@ struct BenchmarkChoice {
   std::chrono::seconds time_per_gpu{0};
   bool managed = false;
   std::optional<int> burn_seconds;
+  Strings network_tests;  // of `tests`
+  std::chrono::seconds time_per_all_reduce{0};
+  bool all_pairs = false;
+  // In a sweep that has jobs on several nodes, their nodes.
+  std::optional<std::set<std::string>> spanned;
 };
 
 // Each of `suites` is a list of suites or single tests; with none, it is `quick`.
 BenchmarkChoice choose_benchmark(const Strings& suites, bool managed,
                                  std::optional<int> burn_seconds);
+// Those of a job on so many nodes. A sweep divides them between its two kinds of job.
+Strings tests_of_job(const BenchmarkChoice& choice, int nodes, const std::string& nodelist);
 // The text of `bench --list`.
 std::string describe_benchmarks();
 Strings suite_and_test_names();

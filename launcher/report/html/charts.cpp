@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "results/network.hpp"
 #include "results/roofline.hpp"
 
 namespace gpujob::report {
@@ -51,8 +52,10 @@ std::vector<LineChart> size_charts(const Dataset& dataset, const Grouping& group
   for (const Figure& figure : dataset.figures) {
     if (!figure.on_curve() || figure.over_time()) continue;
     for (const auto& [group, point] : pool_groups(figure, grouping)) {
-      LineChart& chart =
-          charts.of(figure.test, named ? grouping.groups[group].caption() : "", figure);
+      // Each all-reduce has links, and so a ceiling, of its own.
+      const std::string title =
+          figure.test + (results::is_network_test(figure.test) ? " " + figure.curve_name() : "");
+      LineChart& chart = charts.of(title, named ? grouping.groups[group].caption() : "", figure);
       chart.line(figure.curve_name()).points.push_back({figure.x, point.value});
       // The curve leads up to the figure of the same name, which knows the peak.
       const Device& device = *dataset.places[point.first_place].device;

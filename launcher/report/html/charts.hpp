@@ -19,5 +19,7 @@ inline std::string verdict_class(Verdict verdict) {
 }
 // For each site and model with enough nodes: a tile per node, shaded by its slowest device.
 std::vector<View> heat_maps(const Dataset& dataset);
+// For each run or sweep with pairs of nodes, their matrix.
+std::vector<View> pair_maps(const Dataset& dataset);
 
 }  // namespace gpujob::report

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "report/html/charts.hpp"
+#include "report/pair_matrix.hpp"
 #include "results/node_speeds.hpp"
 #include "util/range_lists.hpp"
 
@@ -52,9 +53,57 @@ View heat_map_view(const std::string& before, const std::string& after, std::vec
   return view.flag("named", named).list("tile_rows", std::move(rows));
 }
 
+View pair_view(const results::NodePair& pair, bool with_figure) {
+  const Result& result = *pair.result;
+  const std::string outcome = pair.has_failed()
+                                  ? fmt::format("{} ({})", pair.trouble(), result.reason)
+                                  : format_quantity(result.value, result.unit);
+  View cell;
+  cell.set("note", fmt::format("{} and {}: {}", pair.first, pair.second, outcome));
+  cell.set("shade",
+           pair.has_failed() ? "failed" : shade_of(pair.usual > 0 ? result.value / pair.usual : 0));
+  return cell.set("figure", with_figure ? pair_text(pair) : "");
+}
+
+View matrix_view(const PairMatrix& matrix, const std::set<std::string>& blamed) {
+  constexpr std::size_t kMostWithFigures = 16;
+  const bool named = matrix.nodes.size() <= kMostWithFigures;
+  const std::vector<View> heads = mapped(matrix.nodes, [&](const std::string& node) {
+    return text_view(node).set("tone", blamed.contains(node) ? "bad" : "");
+  });
+  std::vector<View> rows = heads;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    rows[row].list("cells", matrix.cells[row], [&](const std::optional<std::size_t>& pair) {
+      return pair ? pair_view(matrix.pairs[*pair], named)
+                  : View().set("shade", "").set("figure", "");
+    });
+  }
+  const std::string shown =
+      matrix.nodes.size() < matrix.node_count ? "; those of the worst pairs are shown" : "";
+  View view;
+  view.set("title",
+           fmt::format("{}{} of {} nodes{}", matrix.name.empty() ? "" : matrix.name + ": ",
+                       counted(std::ssize(matrix.pairs), "pair"), matrix.node_count, shown));
+  return view.flag("named", named).list("heads", heads).list("rows", std::move(rows));
+}
+
 }  // namespace
 
+std::vector<View> pair_maps(const Dataset& dataset) {
+  std::set<std::string> blamed;
+  for (const Place& place : dataset.places) {
+    const Evidence* found = place.device->health.find("pairs");
+    if (found && found->verdict >= Verdict::degraded) blamed.insert(place.device->node);
+  }
+  return mapped(pair_matrices(dataset),
+                [&](const PairMatrix& matrix) { return matrix_view(matrix, blamed); });
+}
+
 std::vector<View> heat_maps(const Dataset& dataset) {
+  const auto is_of_network = [](const Figure& figure) {
+    return results::is_network_test(figure.test);
+  };
+  if (!dataset.figures.empty() && std::ranges::all_of(dataset.figures, is_of_network)) return {};
   const results::NodeSpeeds speeds = node_speeds(dataset);
   std::vector<View> maps;
   for (const results::NodeSpeeds::Kind& kind : speeds.kinds) {

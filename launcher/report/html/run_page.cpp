@@ -121,7 +121,7 @@ std::string html_report(const Dataset& dataset, Detail detail,
     page.list(part.name,
               section_views(part.sections, part.name == "peers" ? shaded_matrix : section_view));
   }
-  page.list("heat_maps", heat_maps(dataset));
+  page.list("heat_maps", heat_maps(dataset)).list("pair_matrices", pair_maps(dataset));
   page.list("peaks", peak_bars(dataset, grouping));
   page.list("size_charts", size_charts(dataset, grouping), chart_view);
   page.list("rooflines", rooflines(dataset, grouping), chart_view);
