@@ -84,7 +84,9 @@ down() {
         timeout 2 squeue -h -o %F | sort -u | xargs -r timeout 5 scancel || true
         wait_for 10 no_jobs || true
     fi
-    stop c1 g1 g2 slurmctld
+    local file running=()
+    for file in "$dir"/run/g[0-9]*.pid; do running+=("$(basename "$file" .pid)"); done
+    stop c1 "${running[@]}" slurmctld
     stop slurmdbd
     stop mariadb munge
 }
@@ -112,7 +114,7 @@ if [[ $address != 127.* ]]; then
     "${as_localhost[@]}" true 2>/dev/null ||
         die "Slurm would be reachable from other machines: give $(uname -n) the address 127.0.1.1 in /etc/hosts"
 fi
-for p in $(seq "$port" $((port + 5))); do
+for p in $(seq "$port" $((port + 3 + (${#gpu_nodes[@]} > 2 ? ${#gpu_nodes[@]} : 2)))); do
     if listening "$p" || listening "$p" 127.0.0.1; then die "port $p is in use; set SLURM_UP_PORT"; fi
 done
 mkdir -p "$dir"/{run,log,state,spool,dev}
@@ -135,8 +137,10 @@ for n in $(seq ${#gpu_nodes[@]}); do
     echo "NodeName=g$n Name=gpu Type=$type File=$dir/dev/nvidia[0-$((count - 1))] Cores=0-3"
 done >gres.conf
 
-# slurmd loads a cgroup plugin even when none is used; v2 would need systemd, v1 touches nothing.
-echo CgroupPlugin=cgroup/v1 >cgroup.conf
+# Before 24.05, slurmd loads a cgroup plugin even when none is used; v2 would need systemd, v1 touches nothing.
+cgroups=cgroup/v1
+if [[ $(slurmd -V) =~ \ ([0-9]+)\. ]] && ((BASH_REMATCH[1] >= 24)); then cgroups=disabled; fi
+echo "CgroupPlugin=$cgroups" >cgroup.conf
 
 cat >slurm.conf <<CONF
 ClusterName=test

@@ -70,6 +70,7 @@ Section figures_section(const Dataset& dataset, const Grouping& grouping,
            !results::is_network_test(figure.test);
   });
   if (hidden_curves.empty()) return section;
+  if (section.empty()) section.title = "Curves";
   section.notes.push_back("gpujob report --all adds the curves of " +
                           list_of(hidden_curves, "and") + ".");
   return section;

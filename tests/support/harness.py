@@ -85,7 +85,7 @@ class Slurm:
         self.folder = Path(tempfile.mkdtemp(prefix="slurm-", dir="/tmp"))
         self.stopping, self.hastener = threading.Event(), None
         settings = {
-            "SLURM_UP_PORT": str(free_ports(6)),
+            "SLURM_UP_PORT": str(free_ports(8)),
             "SLURM_UP_ACCT": str(int(accounting)),
             "SLURM_UP_EXTRA": os.environ.get("SLURM_UP_EXTRA", "") + "\n" + extra,
         }

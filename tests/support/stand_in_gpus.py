@@ -26,6 +26,7 @@ class StandInGpuTest(TrackingTest):
     """A real Slurm whose nodes g1 and g2 have three sound cards each, until `plant` spoils one."""
 
     site_text = SITE
+    nodes = NODES
 
     @classmethod
     def slurm_settings(cls):
@@ -41,13 +42,13 @@ class StandInGpuTest(TrackingTest):
         (cls.fakes / "nvcc").symlink_to(ROOT / "tests/support/fake_nvcc.sh")
         cls.gpu_env = {"LD_LIBRARY_PATH": str(cls.fakes), "NVCC_LOG": "/dev/null", "FAKE_RECORDS": str(cls.fakes),
                        "FAKE_GPUS": ",".join(["75:NVIDIA H200"] * GPUS), "GPUJOB_SYSFS": str(cls.fakes)}
-        with mock.patch.dict(os.environ, SLURM_UP_GPUS=f"h200:{GPUS} h200:{GPUS}"):
+        with mock.patch.dict(os.environ, SLURM_UP_GPUS=f"h200:{GPUS} " * len(cls.nodes)):
             cls.start_slurm(extra=cls.slurm_settings())
 
     def setUp(self):
         super().setUp()
         self.env |= self.gpu_env | {"PATH": f"{self.fakes}:{self.env['PATH']}"}
-        for node in NODES:
+        for node in self.nodes:
             for gpu in range(GPUS):
                 self.plant(node, gpu, 1)
 
