@@ -15,11 +15,11 @@ visible=${CUDA_VISIBLE_DEVICES-0}
 export CUDA_VISIBLE_DEVICES=${visible%%,*} GPUJOB_NODE=ours GPUJOB_SYSFS=$logs
 export NCCL_SOCKET_IFNAME=lo NCCL_IB_DISABLE=1 NCCL_TESTS_DEVICE=0
 bytes=$((256 << 20))
-peer=("$1" -b "$bytes" -e "$bytes")
+peer=("$1" -b "$bytes" -e "$bytes" -n 10)
 echo "The logs are in $logs." >&2
 
 printf '%s\n' '| run | gpujob, GB/s | nccl-tests, GB/s | ratio |' '| --- | --- | --- | --- |'
-for run in $(seq "${2:-3}"); do
+for run in $(seq "${2:-5}"); do
   # Both use the NCCL that the peer is linked with.
   bash "$root/benchmarks/run.sh" --gpus 1 --tests allreduce --workers 2 --memory-mib 1024 \
     --nccl "$(ldd "$1" | awk '/libnccl\.so/ { print $3 }')" --results "$logs/$run" >"$logs/ours-$run.log" 2>&1

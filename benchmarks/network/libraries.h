@@ -3,6 +3,7 @@
 
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "harness/fields.h"
 #include "harness/shared_library.h"
@@ -44,8 +45,6 @@ class Gpu {
     call("cuDevicePrimaryCtxRetain", &context, device);
     call("cuCtxSetCurrent", context);
     call("cuStreamCreate", &stream_, 0U);
-    call("cuEventCreate", &start_, 0U);
-    call("cuEventCreate", &stop_, 0U);
   }
 
   void* stream() const { return stream_; }
@@ -72,15 +71,26 @@ class Gpu {
   }
   void clear(unsigned* data, size_t words) const { call("cuMemsetD32_v2", data, 0U, words); }
 
+  // The seconds that each of so many passes takes. All are queued at once, so that no rank waits
+  // for another's host between them.
   template <typename Work>
-  double seconds_of(Work queue_work) const {
-    float milliseconds = 0;
-    call("cuEventRecord", start_, stream_);
-    queue_work();
-    call("cuEventRecord", stop_, stream_);
-    call("cuEventSynchronize", stop_);
-    call("cuEventElapsedTime", &milliseconds, start_, stop_);
-    return milliseconds / 1e3;
+  std::vector<double> time_passes(size_t passes, Work queue_pass) {
+    while (events_.size() <= passes) {
+      events_.push_back(nullptr);
+      call("cuEventCreate", &events_.back(), 0U);
+    }
+    for (size_t i = 0; i <= passes; ++i) {
+      if (i > 0) queue_pass();
+      call("cuEventRecord", events_[i], stream_);
+    }
+    call("cuEventSynchronize", events_[passes]);
+    std::vector<double> seconds(passes);
+    for (size_t i = 0; i < passes; ++i) {
+      float milliseconds = 0;
+      call("cuEventElapsedTime", &milliseconds, events_[i], events_[i + 1]);
+      seconds[i] = milliseconds / 1e3;
+    }
+    return seconds;
   }
 
  private:
@@ -95,8 +105,7 @@ class Gpu {
 
   CalledLibrary driver_;
   void* stream_ = nullptr;
-  void* start_ = nullptr;
-  void* stop_ = nullptr;
+  std::vector<void*> events_;
 };
 
 class Nccl {

@@ -97,8 +97,11 @@ class Pairing {
     Pair& own = pairs[index];
     for (size_t step = 1; step < pairs.size() && have_met(own.first, own.second); ++step) {
       Pair& other = pairs[(index + pairs.size() - step) % pairs.size()];
-      if (!have_met(own.first, other.second) && !have_met(other.first, own.second))
+      if (!have_met(own.first, other.second) && !have_met(other.first, own.second)) {
         std::swap(own.second, other.second);
+      } else if (!have_met(own.first, other.first) && !have_met(own.second, other.second)) {
+        std::swap(own.second, other.first);
+      }
     }
   }
 

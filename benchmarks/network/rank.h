@@ -48,21 +48,12 @@ class Rank {
     const std::vector<unsigned> right = sum_of_ranks(0, ranks_, most);
 
     for (size_t words = std::min(most, words_in("--least-kib")); words <= most; words *= 4) {
-      const auto time_calls = [&](int calls) -> double {
-        return gpu_.seconds_of([&] {
-          for (int i = 0; i < calls; ++i) nccl_.all_reduce(in, out, words, Nccl::kSum, gpu_);
-        }) / calls;
-      };
-      time_calls(1);  // NCCL connects what a size needs when it first meets it
-      const double estimate = agree(time_calls(1) * 1e6, Nccl::kMax) / 1e6;
-      const double batch_seconds = arguments_.has("--brief") ? 0 : 0.02;
-      const int batch = 1 + static_cast<int>(batch_seconds / std::max(estimate, 1e-3));
-      std::vector<double> seconds(arguments_.has("--brief") ? 2 : 7);
-      for (double& sample : seconds) {
-        if (&sample == &seconds.back()) gpu_.clear(out, words);
-        sample = time_calls(batch);
-      }
-      const Summary summary = summarize(seconds);
+      const auto all_reduce = [&] { nccl_.all_reduce(in, out, words, Nccl::kSum, gpu_); };
+      // NCCL connects what a size needs when it first meets it, so the second call tells.
+      const double estimate = agree(gpu_.time_passes(2, all_reduce)[1] * 1e6, Nccl::kMax) / 1e6;
+      const Summary summary = time_calls(all_reduce, estimate);
+      gpu_.clear(out, words);
+      all_reduce();
       report << "point " << words * sizeof(unsigned) << ' ' << summary.median << ' '
              << summary.noise << ' ' << summary.samples << std::endl;
       if (const size_t wrong = count_wrong(out, words, right))
@@ -77,6 +68,19 @@ class Rank {
  private:
   size_t words_in(const char* option) const {
     return size_t(arguments_.number(option, 1)) * 1024 / sizeof(unsigned);
+  }
+
+  // Seconds per call: 20 batches of 5 ms or more, or as few as 5 if those take two seconds.
+  template <typename Call>
+  Summary time_calls(Call queue_call, double estimate) {
+    const bool brief = arguments_.has("--brief");
+    const int batch = brief ? 1 : 1 + static_cast<int>(0.005 / std::max(estimate, 0.00025));
+    const double passes = brief ? 2 : std::max(5.0, std::min(20.0, 2 / (batch * estimate)));
+    std::vector<double> seconds = gpu_.time_passes(static_cast<size_t>(passes), [&] {
+      for (int i = 0; i < batch; ++i) queue_call();
+    });
+    for (double& sample : seconds) sample /= batch;
+    return summarize(seconds);
   }
 
   Nccl::Id shared_id() const {
@@ -132,7 +136,7 @@ class Rank {
   const Arguments& arguments_;
   const int rank_;
   const int ranks_;
-  const Gpu gpu_;
+  Gpu gpu_;
   Nccl nccl_;
   unsigned* const vote_;
 };

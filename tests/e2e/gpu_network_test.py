@@ -79,4 +79,6 @@ class ThroughSlurm(WithRealNccl):
     def test_a_sweep_names_the_node_that_has_no_network(self):
         self.gpujob("sweep", "--suite", "pairs", env={"CUT_OFF": "g3"}, expect=1)
         [run] = self.report("last")
-        self.assertEqual([node["node"] for node in run["nodes"] if node["verdict"] != "healthy"], ["g3"])
+        # Others may seem slow, since all share the card.
+        self.assertEqual([node["node"] for node in run["nodes"] for item in node["evidence"] if "no socket interface" in item["message"]
+                          and item["verdict"] == "degraded"], ["g3"])
