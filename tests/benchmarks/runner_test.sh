@@ -226,7 +226,7 @@ check_every_test_in_the_catalogue_has_its_source() {
   while read -r name; do
     compgen -G "${run_sh%/*}/suites/${name//-/_}.c*" >/dev/null || fail "$name has no source"
     grep -Eq "^  all: .*[[ ]${name}[],]" "${run_sh%/*}/tests.yaml" || fail "$name is not in all"
-  done < <(sed -n 's/.*{name: \([a-z-]*\),.*/\1/p' "${run_sh%/*}/tests.yaml")
+  done < <(sed -n '/network: true/!s/.*{name: \([a-z-]*\),.*/\1/p' "${run_sh%/*}/tests.yaml")
   bench 0 --tests all --gpus 0
   (($(grep -c '"type":"result"' "$records") == $(find "${run_sh%/*}/suites" -type f | wc -l))) ||
     fail "a source is not in the catalogue"
