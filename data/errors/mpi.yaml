@@ -667,3 +667,10 @@ errors:
     message: one rank failed, and the launcher stopped the others
     fix: read what that rank printed above this line
     example: MPI_ABORT was invoked on rank 0 in communicator MPI_COMM_WORLD
+
+  - id: network-test
+    match: ["pairs *FAILED: *(partner=", "allreduce *FAILED: *(ranks="]
+    weight: symptom
+    message: an all-reduce of gpujob's benchmark hung, failed or gave a wrong answer
+    fix: read the verdict, which names the node at fault where the pairs show it; `gpujob report` prints it again
+    example: 'g3  pairs        pair        FAILED: it did not finish within 120 s (partner="g2" round=2 ranks=8)'

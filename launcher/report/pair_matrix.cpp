@@ -39,6 +39,7 @@ std::vector<PairMatrix> pair_matrices(const Dataset& dataset) {
   }
   std::vector<PairMatrix> matrices;
   for (const auto& [name, hosts] : fleets) {
+    if (hosts.size() < 2) continue;  // a node that was picked out does not show what is usual
     PairMatrix matrix{fleets.size() > 1 ? name : "", results::node_pairs(hosts)};
     if (matrix.pairs.empty()) continue;
     lay_out(matrix);

@@ -114,6 +114,11 @@ class AllReduce(OnNodes):
         self.assertRegex(self.report(), r"Warning signs .* across_nodes is 20\S* GB/s, and 3 x 200 Gb/s InfiniBand should give about 67.50 GB/s")
         self.assertEqual(self.named_nodes("results"), {})
 
+    def test_within_a_node_nvlink_or_else_pcie_sets_the_expected_figure(self):
+        for nvlinks, links, expected in (("18", "18 x NVLink", 351), ("0", "PCIe 4 x16", 12)):
+            figure = self.figures(["g1"], env={"g1": {"FAKE_NVLINKS": nvlinks}})["within_node"]
+            self.assertEqual((figure["params"]["links"], round(figure["expected_gbs"])), (links, expected))
+
     def test_tcp_is_warned_of_only_where_infiniband_is_up(self):
         self.env["FAKE_NCCL_NET"] = "Socket"
         self.figures(["g1", "g2"])

@@ -4,6 +4,7 @@
 // call moves a clock of the library's own, as far as the slowest rank's link would take.
 // $FAKE_NCCL_FOLDER/NODE plants a fault: a rate in GB/s, or "wrong", "error", "hang" or "alarm",
 // which is a hang whose time is up at once. With FAKE_NCCL_NET=Socket, the network is TCP.
+// $FAKE_NVLINKS gives each card so many NVLinks, and PCIe 4.
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -103,6 +104,21 @@ int cuMemcpyDtoH_v2(void* to, const void* from, std::size_t bytes) {
 int cuMemsetD32_v2(unsigned* data, unsigned value, std::size_t words) {
   std::fill_n(data, words, value);
   return 0;
+}
+
+int nvmlDeviceGetNvLinkState(void* /*card*/, int link, unsigned* active) {
+  *active = link < std::atoi(setting("FAKE_NVLINKS").c_str()) ? 1 : 0;
+  return setting("FAKE_NVLINKS").empty() ? 3 : 0;
+}
+
+int nvmlDeviceGetMaxPcieLinkGeneration(void* /*card*/, unsigned* generation) {
+  *generation = 4;
+  return setting("FAKE_NVLINKS").empty() ? 3 : 0;
+}
+
+int nvmlDeviceGetMaxPcieLinkWidth(void* /*card*/, unsigned* lanes) {
+  *lanes = 16;
+  return setting("FAKE_NVLINKS").empty() ? 3 : 0;
 }
 
 struct UniqueId {
