@@ -23,10 +23,10 @@ Strings tests_named(const config::YamlNode& list, const std::string& name) {
 
 // Enough for each all-reduce to hang, which takes twice its time, and for a node to come late.
 std::chrono::seconds network_time(const Plan& plan, const BenchmarkChoice& choice) {
-  constexpr int kRoundsOfPairs = 3;
+  constexpr int kSharedSteps = 7;  // three to meet, three rounds of pairs, and one of all nodes
   const int nodes = plan.resources.nodes;
   const int own = has(choice.tests, "allreduce") ? 2 : 0;
-  const int shared = nodes > 1 ? kRoundsOfPairs + 1 + 3 : 0;
+  const int shared = nodes > 1 ? kSharedSteps : 0;
   return choice.time_per_all_reduce * (2 * (own + shared) + (choice.all_pairs ? nodes / 2 : 0));
 }
 
