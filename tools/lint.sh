@@ -14,7 +14,8 @@ git ls-files -z '*.sh' .ci/run data/completion/bash ':!tests/fixtures' ':!tests/
     xargs -0 shellcheck -x
 
 echo "== mypy"
-git ls-files -z '*.py' ':!tests' | xargs -0 mypy --strict --cache-dir=build/mypy
+# The examples import PyTorch, which the lint does not install.
+git ls-files -z '*.py' ':!tests' | xargs -0 mypy --strict --ignore-missing-imports --cache-dir=build/mypy
 
 echo "== clang-tidy"
 # tidy OPTION... reads the names of the files, one a line.

@@ -5,7 +5,8 @@ from html.parser import HTMLParser
 
 from support.harness import BUILT_IN_SITES, GpujobTest
 
-SECTIONS = ["Hardware", "Access", "Modules", "Compiling", "Interactive jobs", "Batch jobs", "Monitoring",
+SECTIONS = ["Hardware", "Access", "Modules", "Compiling", "Interactive jobs", "Batch jobs", "Python", "Containers",
+            "Notebooks", "Monitoring",
             "Debugging", "Limits", "Sources"]
 FACTS = {
     "lumc": ["TITAN Xp", "| 6.1 |", "12196 MiB", "250 W", "440.33.01", "module purge",
@@ -64,7 +65,7 @@ class Guide(GpujobTest):
             scripts = re.findall(r"^```bash\n(.*?)^```$", self.guide(site), re.MULTILINE | re.DOTALL)
             page = Page(self.guide(site, "--format", "html"))
             with self.subTest(site):
-                self.assertEqual(len(scripts), 3)
+                self.assertEqual(len(scripts), 5)
                 self.assertEqual(page.open, [])
                 for script in scripts:
                     self.gpujob("check", self.write("job.sh", script), "--site", site)

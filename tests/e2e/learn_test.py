@@ -9,7 +9,7 @@ import unittest
 from pathlib import Path
 
 from support.harness import BUILT_IN_SITES, GPUJOB, GpujobTest, wait_until
-from support.template_jobs import NVCC, PYTHON_ENV, commands_in, needs_pytorch
+from support.template_jobs import LMOD, NVCC, PYTHON_ENV, commands_in, needs_pytorch
 
 BASICS, PYTHON_TRACK = range(1, 9), range(9, 15)
 NOBODY = 65534
@@ -142,6 +142,18 @@ class WithoutATerminal(NewUserTest):
         self.assertEqual([pid for pid in daemons if Path(f"/proc/{pid}/fd/1").exists()], [])
         self.assertIn("Lesson 2 of 8", self.as_user("gpujob", "learn", "next", "--practice").stdout)
         self.assertNotIn("done", self.as_user("gpujob", "learn", "--reset", "--practice").stdout)
+
+    @unittest.skipUnless(NVCC and LMOD.exists() and os.geteuid() == 0, "needs nvcc, Lmod and root")
+    def test_it_takes_the_module_system_that_works_and_not_one_that_was_removed(self):
+        self.write("profile.d/lmod.sh", ". /gone/lmod/init/profile\n")
+        self.write("profile.d/modules.sh", f". {LMOD}/init/bash\n")
+        if self.command("unshare", "--mount", "true", expect=None).returncode != 0:
+            self.skipTest("may not mount")
+        done = self.command(
+            "unshare", "--mount", "sh", "-c", 'mount --bind profile.d /etc/profile.d && cd && exec "$@"', "sh",
+            *self.become, "bash", "-c", 'eval "$(gpujob learn --practice)"; gpujob script -o job.sh -- nvcc --version '
+            "&& sbatch --wait -o log job.sh; cat job.sh log")
+        self.assertRegex(done.stdout, r"(?s)module load cuda/\S+ \|\| exit.*Cuda compilation tools")
 
     def test_missing_packages_are_named(self):
         tools = self.home / "tools"

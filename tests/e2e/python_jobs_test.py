@@ -40,8 +40,8 @@ class OnSlurm(WithEnvironment, TemplateJobTest):
         train = (*self.in_environment, "--", "train.py", "--steps", "300")
         unbroken = self.sbatch(*TWO_NODES, *train)
         self.assertEqual(sorted(re.findall(r"rank (\d) of 2 uses cpu with gloo", unbroken)), ["0", "1"])
-        # Each job is warned after 14 seconds, and the steps take more than 30.
-        broken = self.sbatch(*TWO_NODES, "--resume", "40", "--set", "warning=586s", *train, "--load-seconds", "0.1")
+        # Each job is warned after 28 seconds, and the steps take more than 60.
+        broken = self.sbatch(*TWO_NODES, "--resume", "40", "--set", "warning=572s", *train, "--load-seconds", "0.2")
         self.assertGreaterEqual(broken.count("going on from step"), 2, broken)
         self.assertEqual(WEIGHTS.findall(broken)[-1:], [WEIGHTS.search(unbroken)[1]])
 
@@ -90,7 +90,8 @@ class OnPbs(WithEnvironment, WithPbs):
     def test_training_spans_two_nodes(self):
         self.gpujob("script", *TWO_NODES, *self.in_environment, f"--directive=-v CONDA_EXE={self.env['CONDA_EXE']}",
                     "-o", "job.sh", "--", "train.py", "--steps", "50")
-        output = self.gpujob("submit", "job.sh", timeout=600).stdout
+        self.gpujob("submit", "job.sh", timeout=600)
+        output = self.gpujob("logs", "last").stdout
         self.assertEqual(sorted(re.findall(r"rank (\d) of 2 uses cpu with gloo", output)), ["0", "1"])
         self.assertRegex(output, WEIGHTS)
 

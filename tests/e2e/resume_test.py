@@ -1,7 +1,6 @@
 """`script --resume`: on a real Slurm, and on Torque and PBS Pro."""
 
 import re
-import subprocess
 
 from servers.pbs_cluster import WithPbs
 from support.harness import SLURM_SITE, GpujobTest, wait_until
@@ -25,7 +24,8 @@ class Resuming:
 
     def start(self, *request, restarts=2):
         self.write("count.sh", PROGRAM).chmod(0o755)
-        self.gpujob("script", "--time", "5m", "--set", "warning=295s", "--resume", restarts, "-o", "job.sh", *request)
+        self.gpujob("script", "--time", "5m", "--set", "warning=295s", "--resume", restarts,
+                    "--name", self.home.name, "-o", "job.sh", *request)
         self.gpujob("check", "job.sh")
         return self.submit()
 
@@ -95,8 +95,8 @@ class OnPbs(Resuming, WithPbs):
         return self.command("qsub", "job.sh").stdout.strip()
 
     def is_quiet(self):
-        jobs = subprocess.run(["qstat", "-f"], env=self.env, capture_output=True, text=True, check=True).stdout
-        return set(re.findall(r"job_state = (\w)", jobs)) <= {"C", "F"}
+        jobs = self.command("qstat", "-f").stdout.split("Job Id:")
+        return not any(self.home.name in job and not re.search("job_state = [CF]", job) for job in jobs)
 
     def test_submit_does_not_take_the_first_part_for_the_whole(self):
         self.submit = lambda: self.gpujob("submit", "job.sh", expect=1)
