@@ -57,6 +57,7 @@ variables:
   timer: what warns the program, with `--resume`
   python: python3, if the command is a script that needs it
   runs_script: true unless the command starts with a program, rather than a .py file or -m
+  bare_script: true for a .py file with no timer before it
   launcher_options: what srun needs for the image, where it starts containers itself
   uses_own_launcher: true if MPI programs are started by the scheduler's own launcher
   lacks_mpi_module: true where the site's file does not say how to get MPI

@@ -7,6 +7,12 @@ errors:
     fix: "follow that job with `gpujob logs {next} --follow`; the status 75 only says that the work goes on"
     example: The checkpoint is saved, and the work continues as job 4712.head
 
+  - id: resume-not-submitted
+    match: [but the next job could not be submitted]
+    message: the job saved its checkpoint, but could not submit the one that continues it
+    fix: submit the script again, and it goes on from there; ask the site's staff whether a job may call qsub
+    example: "error: the checkpoint is saved, but the next job could not be submitted; submit it yourself"
+
   - id: resume-used-up
     match: ["error: not finished after the last of {count} restarts"]
     message: "the work was not finished when the job had continued itself {count} times"

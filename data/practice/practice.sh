@@ -123,7 +123,7 @@ ENV
         say "Its node g1 has this machine's $count x $card."
     else
         say "This machine has no NVIDIA GPU, so its GPUs are stand-ins: jobs are given them, but cannot" \
-            "compute on them. Lessons that need a real one compile, then read a recorded H100 run."
+            "compute on them. Lessons that need a real one compile, then read a recorded run."
     fi
     [[ -n $toolchain ]] || say "There is no nvcc here. Lessons 2, 5, 7 and 8 need it (Debian and Ubuntu: nvidia-cuda-toolkit)."
 }

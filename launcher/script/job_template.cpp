@@ -54,12 +54,14 @@ Variables word_variables(const JobTemplate& job_template, const Site& site, cons
                             : program.empty()
                                 ? command
                                 : "./" + program + (arguments.empty() ? "" : " " + arguments);
+  const bool is_script = words.empty() || words.front().ends_with(".py");
   Variables variables{
       {"example", Code{use_example ? std::string(trim(job_template.example.text)) : ""}},
       {"example_file", Code{example_file}},
       {"command", Code{command}},
       {"command_is_python", is_command && !words.empty() && words.front().ends_with(".py")},
-      {"runs_script", words.empty() || words.front() == "-m" || words.front().ends_with(".py")},
+      {"runs_script", is_script || words.front() == "-m"},
+      {"bare_script", is_script && plan.options.resume == 0},
       {"sources", Code{use_example ? example_file : command_line(build.inputs, marks)}},
       {"program", Code{program}},
       {"arguments", Code{arguments}}};

@@ -97,7 +97,7 @@ class InATerminal(NewUserTest):
 
     @needs_pytorch
     def test_the_python_track(self):
-        self.type(f"PATH={PYTHON_ENV}/bin:$PATH")
+        self.type(f"export PATH={PYTHON_ENV}/bin:$PATH VIRTUAL_ENV_DISABLE_PROMPT=1")
         self.type("gpujob learn --practice")
         self.assertIn("Lesson 9 of 14", self.type("gpujob learn python"))
         for number in PYTHON_TRACK:

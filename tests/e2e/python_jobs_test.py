@@ -37,7 +37,7 @@ class OnSlurm(WithEnvironment, TemplateJobTest):
         cls.ssh = start_ssh(cls, cls.slurm.env)
 
     def test_training_on_two_nodes_goes_on_twice_and_ends_with_the_weights_of_an_unbroken_run(self):
-        train = (*self.in_environment, "--", "train.py", "--steps", "300")
+        train = (*self.in_environment, "--", "train.py", "--st", "300")  # also the start of options of torchrun's
         unbroken = self.sbatch(*TWO_NODES, *train)
         self.assertEqual(sorted(re.findall(r"rank (\d) of 2 uses cpu with gloo", unbroken)), ["0", "1"])
         # Each job is warned after 28 seconds, and the steps take more than 60.

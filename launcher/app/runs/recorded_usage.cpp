@@ -22,7 +22,7 @@ std::optional<results::JobUsage> recorded_usage(const std::string& word) {
                           .seconds = std::llround(node->samples.back().end)};
     results::add_samples(job, {*node}, results::UsageSource::samples);
     job.gaps.emplace_back("This is a recording that comes with gpujob. It was not measured here.");
-    results::judge_usage(job, {.min_seconds = 0});
+    results::judge_usage(job, {.min_seconds = *job.seconds});
     return job;
   }
   throw Error(fmt::format("{} is no recording of a job's usage", word), suggest(word, names));
