@@ -13,4 +13,4 @@ export PYTHONUNBUFFERED=1
 export OMP_NUM_THREADS=16
 
 torchrun --nproc_per_node=4 --rdzv_backend=c10d --rdzv_endpoint=localhost:0 \
-    train.py
+    -- train.py

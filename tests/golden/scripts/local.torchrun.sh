@@ -6,4 +6,4 @@ export PYTHONUNBUFFERED=1
 export OMP_NUM_THREADS=1
 
 torchrun --nproc_per_node=1 --rdzv_backend=c10d --rdzv_endpoint=localhost:0 \
-    train.py
+    -- train.py
