@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/site.hpp"
+#include "model/study.hpp"
 
 namespace gpujob {
 
@@ -23,7 +24,7 @@ bool is_settled(RunState state);
 // Settled or lost.
 bool is_over(RunState state);
 
-enum class RunKind { bench, sweep, program, script };
+enum class RunKind { bench, sweep, program, script, study };
 bool is_benchmark(RunKind kind);
 
 // One start of a job, or of a member of an array. Each requeue leads to another.
@@ -79,6 +80,7 @@ struct RunSummary {
   std::optional<std::int64_t> run_seconds;
   std::optional<std::int64_t> running_since;
   std::string outputs_folder;  // where all of --output has been delivered; empty until then
+  std::optional<StudyTerms> study;
 };
 
 // The reason of a sweep's run that was cancelled for its --deadline.

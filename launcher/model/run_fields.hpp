@@ -50,6 +50,45 @@ void each_field(Is<Members> auto& members, auto&& field) {
   field("failed", members.failed);
 }
 
+void each_field(Is<Axis> auto& axis, auto&& field) {
+  field("name", axis.name);
+  field("values", axis.values);
+}
+
+void each_field(Is<StudyFigure> auto& figure, auto&& field) {
+  field("name", figure.name);
+  field({"pattern", Reported::null_if_unknown}, figure.pattern);
+  field({"unit", Reported::null_if_unknown}, figure.unit);
+  field("lower_is_better", figure.lower_is_better);
+}
+
+void each_field(Is<StudyPlace> auto& place, auto&& field) {
+  field("site", place.site);
+  field({"choice", Reported::null_if_unknown}, place.choice);
+  field({"gpu_name", Reported::null_if_unknown}, place.gpu);
+  field("gpus", place.size.gpus);
+  field("nodes", place.size.nodes);
+  field("ntasks", place.size.tasks);
+  field("cpus", place.size.cpus);
+}
+
+void each_field(Is<StudyPart> auto& part, auto&& field) {
+  each_field(part.place, field);
+  field("axes", part.axes);
+  field("refusal", part.refusal);
+  field("fix", part.fix);
+}
+
+void each_field(Is<StudyTerms> auto& study, auto&& field) {
+  field("name", study.name);
+  field("command", study.command);
+  field("figures", study.figures);
+  field("repeats", study.repeats);
+  field("weak", study.weak);
+  field("scaled", study.scaled);
+  field({"parts", Reported::never}, study.parts);
+}
+
 void each_field(Is<RunSummary> auto& run, auto&& field) {
   field("id", run.id);
   field("group", run.group);
@@ -71,11 +110,13 @@ void each_field(Is<RunSummary> auto& run, auto&& field) {
   field({"outputs_folder", Reported::null_if_unknown}, run.outputs_folder);
   field("plan", run.plan);
   field("baselines", run.baselines);
+  field({"study", Reported::only_if_known}, run.study);
 }
 
 template <class Value>
 concept HasRunFields = Is<Value, Baseline> || Is<Value, Attempt> || Is<Value, FailedMember> ||
-    Is<Value, Members> || Is<Value, RunSummary>;
+    Is<Value, Members> || Is<Value, Axis> || Is<Value, StudyFigure> || Is<Value, StudyPlace> ||
+    Is<Value, StudyPart> || Is<Value, StudyTerms> || Is<Value, RunSummary>;
 template <class Value>
 concept IsOptional = Is<Value, std::optional<typename Value::value_type>>;
 template <class Value>

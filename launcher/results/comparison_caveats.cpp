@@ -40,6 +40,8 @@ std::string fact_of(const Dataset& dataset, const Column& column, const std::str
 void add_setup_caveats(const Comparison& comparison, Strings& caveats) {
   static const std::vector<std::pair<std::string, std::string>> facts{
       {"name", "GPUs"},
+      {"study_command", "commands"},
+      {"study_modules", "modules"},
       {"nvcc", "CUDA toolkits"},
       {"flags", "nvcc flags"},
       {"driver", "drivers"},
@@ -133,7 +135,8 @@ void add_coverage_caveat(const Comparison& comparison, Strings& caveats) {
     if (told.insert(figure.test).second) lonely.push_back(figure.test);
   }
   if (!lonely.empty()) {
-    caveats.push_back("left out, with no figure in common: " + list_of(lonely, "and"));
+    constexpr std::size_t kMostNamed = 30;
+    caveats.push_back("left out, with no figure in common: " + first_few(lonely, kMostNamed));
   }
 }
 

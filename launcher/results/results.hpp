@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "model/run.hpp"
+#include "results/study_point.hpp"
 
 // A run's results as plain values; docs/results-format.md says what each field means.
 namespace gpujob::results {
@@ -129,6 +130,7 @@ struct Run {
   std::vector<Device> devices;  // by node, each node before its GPUs
   std::vector<Absence> absent;
   Strings warnings;  // damaged lines, and the like
+  std::vector<StudyPoint> points;
 };
 
 // It failed, timed out, was cancelled or is lost; a node that was skipped did not.

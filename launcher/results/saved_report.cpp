@@ -90,6 +90,8 @@ void read_saved(const Json& saved, Value& value) {
     for (const Field& field : plan.all()) value[field.key] = format_value(field);
   } else if constexpr (Is<Value, std::string>) {
     value = text_of(saved);
+  } else if constexpr (Is<Value, bool>) {
+    value = saved == true;
   } else if constexpr (std::is_arithmetic_v<Value>) {
     if (Is<Value, int> ? saved.is_number_integer() : saved.is_number()) saved.get_to(value);
   }
@@ -101,6 +103,8 @@ Run read_saved_run(const Json& saved, const std::string& file_name) {
           .warnings = texts_at(saved, "warnings")};
   read_saved(saved, run.summary);
   if (!run.summary.swept_node.empty()) run.summary.kind = RunKind::sweep;
+  if (run.summary.study && run.summary.study->figures.empty()) run.summary.study.reset();
+  if (run.summary.study) run.summary.kind = RunKind::study;
   DeviceCollector devices;
   std::int64_t damaged = 0;
   for (const std::string type : {"node", "gpu", "result"}) {
@@ -116,6 +120,61 @@ Run read_saved_run(const Json& saved, const std::string& file_name) {
   }
   run.devices = devices.take_devices();
   return run;
+}
+
+StudyPoint read_saved_point(const Json& row) {
+  const Fields fields = scalars_of(row);
+  StudyPoint point{
+      .run = fields.text("run"),
+      .status = named(fields.text("status"), PointStatus::pending).value_or(PointStatus::failed),
+      .reason = fields.text("reason"),
+      .excerpt = fields.text("excerpt"),
+      .fix = fields.text("fix"),
+      .queue_seconds = fields.number("queue_seconds"),
+      .gpu_hours = fields.number("gpu_hours"),
+      .energy_j = fields.number("energy_j")};
+  read_saved(row, point.place);
+  const Fields params = scalars_of(member(row, "params"));
+  for (const Field& param : params.all()) point.params.push_back({param.key, format_value(param)});
+  return point;
+}
+
+Reading read_saved_reading(const Json& row) {
+  Reading reading{text_at(row, "unit")};
+  for (const Json& value : member(row, "values")) {
+    if (value.is_number()) reading.values.push_back(value.get<double>());
+  }
+  return reading;
+}
+
+// A point has a row for each of its study's figures, in their order.
+void add_saved_points(const Json& rows, const std::string& file_name, std::vector<Run>& runs) {
+  std::map<std::string, Run*> studies;
+  for (Run& run : runs) {
+    if (run.summary.study) studies[run.summary.id] = &run;
+  }
+  for (const Json& row : rows) {
+    const auto found = studies.find(text_at(row, "run"));
+    if (found == studies.end()) continue;
+    const std::vector<StudyFigure>& figures = found->second->summary.study->figures;
+    std::vector<StudyPoint>& points = found->second->points;
+    const std::string figure = text_at(row, "figure");
+    if (figure == figures.front().name) points.push_back(read_saved_point(row));
+    if (points.empty()) continue;
+    std::vector<Reading>& readings = points.back().readings;
+    if (readings.size() == figures.size() || figure != figures[readings.size()].name) continue;
+    if (Reading reading = read_saved_reading(row); !reading.values.empty())
+      readings.push_back(std::move(reading));
+  }
+  for (const auto& [id, run] : studies) {
+    for (StudyPoint& point : run->points) {
+      if (point.counts() && point.readings.size() < run->summary.study->figures.size()) {
+        point.status = PointStatus::failed;
+        point.reason = file_name + " lacks some of its figures";
+      }
+      if (!point.counts()) point.readings.clear();
+    }
+  }
 }
 
 }  // namespace
@@ -136,8 +195,10 @@ std::vector<Run> read_saved_report(const NamedText& file) {
     throw Error(file.name + " is not a whole JSON report",
                 "write it again with gpujob report RUN --format json -o FILE");
   }
-  return mapped(member(report, "runs"),
-                [&](const Json& saved) { return read_saved_run(saved, file.name); });
+  std::vector<Run> runs = mapped(
+      member(report, "runs"), [&](const Json& saved) { return read_saved_run(saved, file.name); });
+  add_saved_points(member(report, "points"), file.name, runs);
+  return runs;
 }
 
 }  // namespace gpujob::results

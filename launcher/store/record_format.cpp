@@ -71,11 +71,11 @@ concept HasFields =
 using TextMap = std::map<std::string, std::string>;
 
 std::string_view to_string(RunKind kind) {
-  constexpr std::array kNames{"bench", "sweep", "program", "script"};
+  constexpr std::array kNames{"bench", "sweep", "program", "script", "study"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 
-constexpr RunKind last_of(RunKind /*any*/) { return RunKind::script; }
+constexpr RunKind last_of(RunKind /*any*/) { return RunKind::study; }
 constexpr RunState last_of(RunState /*any*/) { return RunState::lost; }
 constexpr Scheduler last_of(Scheduler /*any*/) { return kSchedulers.back().scheduler; }
 
@@ -165,6 +165,14 @@ void decode(const Json& json, Value& value) {
   }
 }
 
+bool is_whole(const StudyTerms& study) {
+  return !study.figures.empty() && study.repeats > 0 && !study.parts.empty() &&
+         std::ranges::all_of(study.parts, [](const StudyPart& part) {
+           const double points = count_combinations(part.axes);
+           return points >= 1 && points <= kMostPoints;
+         });
+}
+
 void check_format(const Json& json) {
   const auto format = json.find("format");
   if (format == json.end() || !format->is_number_integer() || *format < 1) {
@@ -190,7 +198,7 @@ std::string write_record(const RunRecord& run) {
   static const Json blank = encode(RunRecord{});
   for (const char* key : {"attempts", "members", "running_since", "outputs_folder", "script_name",
                           "given_name", "directives", "discarded", "array_size", "requeued",
-                          "never_starts", "start_by", "missed_deadline"}) {
+                          "never_starts", "start_by", "missed_deadline", "study"}) {
     if (json.at(key) == blank.at(key)) json.erase(key);
   }
   return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
@@ -213,6 +221,9 @@ RunRecord read_record(std::string_view text) {
     damaged("its group or job name is not a plain name");
   }
   if (contains(run.script_name, "/")) damaged("its script's name is a path");
+  if (const auto& study = run.summary.study; study && !is_whole(*study)) {
+    damaged("its study lacks its figures or its points");
+  }
   if (run.sent && !run.site_root.starts_with('/')) damaged("it has no site_root");
   return run;
 }

@@ -1,0 +1,50 @@
+#include "results/study_point.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "results/dataset.hpp"
+#include "util/escape.hpp"
+
+namespace gpujob::results {
+
+std::string_view to_string(PointStatus status) {
+  constexpr std::array kNames{"ok", "failed", "skipped", "pending"};
+  return kNames.at(static_cast<std::size_t>(status));
+}
+
+double Reading::value() const { return median(values); }
+
+// Of three repeats, a robust measure would overlook the one that is far off.
+std::optional<double> Reading::noise() const {
+  const auto count = static_cast<double>(values.size());
+  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+  double squares = 0;
+  for (const double each : values) squares += (each - mean) * (each - mean);
+  const double share = std::sqrt(squares / (count - 1)) / std::abs(value());
+  return count > 1 && std::isfinite(share) ? std::optional(share) : std::nullopt;
+}
+
+std::string StudyPoint::name() const {
+  Strings words = describe_size(place.size);
+  append(words, mapped(params, describe_param));
+  return words.empty() ? "nodes=1" : join(words, " ");
+}
+
+Strings describe_size(const JobSize& size) {
+  Strings words;
+  if (size.nodes > 1) words.push_back(fmt::format("nodes={}", size.nodes));
+  if (size.gpus > 0) words.push_back(fmt::format("gpus={}", *size.gpus));
+  if (size.tasks) words.push_back(fmt::format("ntasks={}", *size.tasks));
+  if (size.cpus) words.push_back(fmt::format("cpus={}", *size.cpus));
+  return words;
+}
+
+std::string describe_param(const NamedText& param) {
+  return param.name + "=" + shell_quote(param.text);
+}
+
+}  // namespace gpujob::results
