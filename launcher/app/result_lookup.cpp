@@ -8,6 +8,7 @@
 #include "app/files.hpp"
 #include "app/in_parallel.hpp"
 #include "app/runs/run_selection.hpp"
+#include "app/studies/study_points.hpp"
 #include "config/document.hpp"
 #include "results/reader.hpp"
 #include "results/verdict.hpp"
@@ -189,6 +190,16 @@ Runs keep_part(Runs runs, const std::string& part) {
 
 bool picks_a_part(const std::string& operand) { return contains(operand, "@") && !exists(operand); }
 
+bool are_studies(const Runs& runs) {
+  const auto is_study = [](const results::Run& run) { return run.summary.study.has_value(); };
+  const results::Run* study = first_that(runs, is_study);
+  const results::Run* other = first_that(runs, std::not_fn(is_study));
+  if (study == nullptr || other == nullptr) return study != nullptr;
+  throw Error(fmt::format("{} is of a study and {} is not, so they have no table in common",
+                          study->summary.id, other->summary.id),
+              "name only studies, or only benchmarks");
+}
+
 bool holds_results(Workspace& workspace, const Strings& operands, const std::string& path) {
   if (!is_file(path)) return false;
   std::error_code ignored;
@@ -232,6 +243,7 @@ Runs results_of(Workspace& workspace, const std::vector<RunRecord>& runs) {
   });
   results::judge_runs(read);
   read.resize(runs.size());
+  for (std::size_t i = 0; i < runs.size(); ++i) read[i].points = study_points(workspace, runs[i]);
   return read;
 }
 

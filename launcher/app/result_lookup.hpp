@@ -9,6 +9,8 @@ namespace gpujob::app {
 std::vector<results::Run> load_results(Workspace& workspace, const std::string& operand);
 // The operand ends in @NODE or @NODE:GPU.
 bool picks_a_part(const std::string& operand);
+// Throws if only some of them are.
+bool are_studies(const std::vector<results::Run>& runs);
 // Whether the file is a stored run's, or one that these operands are read from.
 bool holds_results(Workspace& workspace, const Strings& operands, const std::string& path);
 // A run that two operands both mean whole counts once.

@@ -72,7 +72,7 @@ void write_formatted(Workspace& workspace, const Arguments& arguments, std::stri
 std::string formatted_history(const report::HistoryReport& history, const Arguments& arguments) {
   const std::string format = chosen_format(arguments);
   if (format == "json") return report::history_json(history);
-  if (format == "csv") return report::history_csv(history.history);
+  if (format == "csv") return report::history_csv(history);
   if (format == "html") return report::html_history(history, html_templates());
   const auto sections = report::history_sections(history);
   return format == "md" ? report::as_markdown(history.title(), sections)

@@ -11,6 +11,7 @@
 #include "app/runs/usage_lookup.hpp"
 #include "cli/run_progress.hpp"
 #include "report/formats.hpp"
+#include "report/study_formats.hpp"
 #include "report/usage_formats.hpp"
 
 namespace gpujob::cli {
@@ -52,7 +53,7 @@ void explain_failures(Workspace& workspace, const std::vector<RunRecord>& runs, 
 
 void tell_usage(Workspace& workspace, const std::vector<RunRecord>& runs) {
   for (const RunRecord& run : runs) {
-    if (!run.sampled || !run.summary.started || !is_finished(run)) continue;
+    if (!run.sampled || run.summary.study || !run.summary.started || !is_finished(run)) continue;
     try {
       const std::string line = report::usage_line(app::stored_usage(workspace, run, {}));
       say(fmt::format("usage: {} (`gpujob usage {}`)", line, run.summary.id));
@@ -60,6 +61,36 @@ void tell_usage(Workspace& workspace, const std::vector<RunRecord>& runs) {
       warn(std::string("the job's samples are of no use: ") + error.what());
     }
   }
+}
+
+// The table explains each point that was run. Only a job that ran none has a log worth showing.
+std::vector<RunRecord> without_studies_that_ran(const std::vector<RunRecord>& runs,
+                                                const std::vector<results::Run>& read) {
+  std::vector<RunRecord> kept;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    if (i >= read.size() || std::ranges::none_of(read[i].points, &results::StudyPoint::has_begun))
+      kept.push_back(runs[i]);
+  }
+  return kept;
+}
+
+std::string outcome_text(std::vector<results::Run> runs) {
+  const Colour colour = colour_of(Stream::out);
+  const report::Studies studies = results::make_studies(runs);
+  std::erase_if(runs, [](const results::Run& run) { return run.summary.study.has_value(); });
+  Strings texts;
+  if (!runs.empty())
+    texts.push_back(
+        report::text_report(results::make_dataset(runs), results::Detail::brief, colour));
+  if (!studies.empty())
+    texts.push_back(
+        report::as_text(report::study_sections(studies, results::Detail::brief), colour));
+  return join(texts, "\n");
+}
+
+bool has_failed_point(const results::Run& run) {
+  return std::ranges::find(run.points, results::PointStatus::failed,
+                           &results::StudyPoint::status) != run.points.end();
 }
 
 ExitCode detach(Workspace& workspace, std::vector<RunRecord> runs, bool json) {
@@ -144,18 +175,19 @@ ExitCode wait_for(Workspace& workspace, std::vector<RunRecord> runs, bool json,
   if (tracked.interrupted) return say_how_to_resume(tracked.runs);
   const app::Outcome delivery = app::deliver_outputs(workspace, tracked.runs);
   if (delivery == app::Outcome::interrupted) return say_how_to_resume(tracked.runs);
-  explain_failures(workspace, tracked.runs, echo);
+  const std::vector<results::Run> read =
+      echo == Echo::none ? app::results_of(workspace, tracked.runs) : std::vector<results::Run>();
+  explain_failures(workspace, without_studies_that_ran(tracked.runs, read), echo);
 
   app::Outcome outcome = std::max(app::outcome_of(tracked, true), delivery);
   if (echo == Echo::none) {
-    const std::vector<results::Run> read = app::results_of(workspace, tracked.runs);
     const results::Dataset dataset = results::make_dataset(read);
-    print(json ? report::json_report(dataset)
-               : report::text_report(dataset, results::Detail::brief, colour_of(Stream::out)));
+    print(json ? report::json_report(dataset) : outcome_text(read));
     // What has not ended yet has not failed.
     const bool has_ended = std::ranges::all_of(tracked.runs, is_finished);
     if ((has_ended && tell_failures(dataset, fail_on)) ||
-        std::ranges::any_of(read, results::went_wrong))
+        std::ranges::any_of(read, results::went_wrong) ||
+        std::ranges::any_of(read, has_failed_point))
       outcome = app::Outcome::failed;
   }
   tell_usage(workspace, tracked.runs);

@@ -11,7 +11,8 @@ constexpr std::size_t kMostCaveatsListed = 30;
 
 Table comparison_table(const Comparison& comparison, Detail detail) {
   const std::vector<Column>& columns = comparison.columns;
-  Table table{{{"test"}, {"metric"}, {"unit"}}, {}};
+  const bool of_studies = columns.front().owner->run->summary.kind == RunKind::study;
+  Table table{{{of_studies ? "point" : "test"}, {of_studies ? "figure" : "metric"}, {"unit"}}, {}};
   for (const Column& column : columns) {
     append(table.columns, {{column.name, Align::right}, {""}, {"vs " + columns[column.base].name}});
   }

@@ -3,6 +3,7 @@
 #include "report/comparison_formats.hpp"
 #include "report/formats.hpp"
 #include "report/history_formats.hpp"
+#include "report/study_json.hpp"
 #include "util/escape.hpp"
 
 namespace gpujob::report {
@@ -67,7 +68,8 @@ std::string csv_report(const Dataset& dataset) {
   return text;
 }
 
-std::string history_csv(const History& history) {
+std::string history_csv(const HistoryReport& report) {
+  const History& history = report.history;
   std::string text =
       "run,change,site,node,gpu,message,gpu_name,uuid,serial,pci_bus_id,vbios,repeat\n";
   for (const Change& change : history.changes) {
@@ -77,6 +79,37 @@ std::string history_csv(const History& history) {
                     device.node, device.gpu, change.message, facts.text("name"), facts.text("uuid"),
                     facts.text("serial"), facts.text("pci_bus_id"), facts.text("vbios"),
                     device.health.repeat);
+  }
+  for (const results::PointChange& change : report.studies.changes) {
+    const auto [study, point] = change.visit;
+    text += csv_row(study->id(), change.kind, point->place.label(), "", "",
+                    fmt::format("{} {}: {}", study->terms().name, point->name(), change.message),
+                    point->place.gpu, "", "", "", "", "");
+  }
+  return text;
+}
+
+std::string study_csv(const Studies& studies) {
+  std::string text =
+      "run,study,site,choice,gpu_name,nodes,gpus,ntasks,cpus,params,figure,value,unit,noise,"
+      "speedup,efficiency,queue_seconds,gpu_hours,energy_j,status,reason\n";
+  for (const Study& study : studies) {
+    for (const StudyPoint& point : study.points) {
+      const auto& [site, choice, gpu, size] = point.place;
+      const std::string start =
+          csv_cells(point.run, study.terms().name, site, choice, gpu, size.nodes, size.gpus,
+                    size.tasks, size.cpus, laid_out(point_params_json(point)));
+      const std::string end = csv_row(point.queue_seconds, point.gpu_hours, point.energy_j,
+                                      to_string(point.status), point.reason);
+      for (std::size_t i = 0; i < study.terms().figures.size(); ++i) {
+        const Reading* reading = point.counts() ? &point.readings[i] : nullptr;
+        const std::string figures =
+            reading == nullptr ? ",,,,"
+                               : csv_cells(reading->value(), reading->unit, reading->noise(),
+                                           reading->speedup, reading->efficiency);
+        text += join({start, csv_text(study.terms().figures[i].name), figures, end}, ",");
+      }
+    }
   }
   return text;
 }

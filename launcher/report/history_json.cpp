@@ -1,5 +1,5 @@
 #include "report/history_formats.hpp"
-#include "report/json_values.hpp"
+#include "report/study_json.hpp"
 
 namespace gpujob::report {
 namespace {
@@ -60,6 +60,7 @@ std::string history_json(const HistoryReport& report) {
     entry["repeat"] = text_or_null(change.visit->device.health.repeat);
     json["changes"].push_back(std::move(entry));
   }
+  add_study_history(report.studies, json);
   std::string text = laid_out(with_check(report.check, std::move(json)));
   if (report.view == HistoryView::changes) return text + '\n';
   text.pop_back();

@@ -86,9 +86,7 @@ std::vector<Trend> triad_trends(const History& history) {
   return trends;
 }
 
-}  // namespace
-
-std::string describe_extent(const History& history) {
+std::string describe_benchmarks(const History& history) {
   std::string text = fmt::format("{}, {} and {}", counted(std::ssize(history.rounds), "run"),
                                  counted(std::ssize(history.nodes), "node"),
                                  counted(std::ssize(history.cards), "card"));
@@ -97,6 +95,16 @@ std::string describe_extent(const History& history) {
     return text;
   return fmt::format("{}, from {} to {}", text, format_day(history.rounds.front().created),
                      format_day(history.rounds.back().created));
+}
+
+}  // namespace
+
+std::string describe_extent(const HistoryReport& report) {
+  const std::string benchmarks = describe_benchmarks(report.history);
+  if (report.studies.studies.empty()) return benchmarks;
+  return fmt::format("{}{} of studies, with {}", report.has_only_studies() ? "" : benchmarks + "; ",
+                     counted(std::ssize(report.studies.studies), "run"),
+                     counted(std::ssize(report.studies.points), "point"));
 }
 
 const Visit& last_word_on(const Visits& visits) {
@@ -148,7 +156,7 @@ Section changes_section(const HistoryReport& report, std::size_t most) {
   Section section{"Changes",
                   mapped(groups, [&](const auto& alike) { return change_item(report, alike); })};
   if (report.detail != Detail::full) keep_first_items(section, most, "--all lists them");
-  if (!groups.empty()) return section;
+  if (!groups.empty() || report.has_only_studies()) return section;
   const auto was_seen_again = [](const Visits& visits) { return visits.size() > 1; };
   const bool can_tell =
       std::ranges::any_of(history.cards.empty() ? history.nodes : history.cards, was_seen_again);
@@ -187,11 +195,16 @@ Section trends_section(const HistoryReport& report) {
 }
 
 std::vector<Section> history_sections(const HistoryReport& report) {
-  const Section extent{report.title(), {}, {}, {describe_extent(report.history) + "."}};
+  const Section extent{report.title(), {}, {}, {describe_extent(report) + "."}};
   const Section changes = changes_section(report, kMostChangesListed);
   if (report.view == HistoryView::changes)
     return {extent, changes, regressions_section(report.check)};
-  return {extent, trends_section(report), changes, present_state_section(report)};
+  return {extent,
+          study_trends_section(report.studies, report.detail),
+          study_changes_section(report.studies, report.detail),
+          trends_section(report),
+          changes,
+          present_state_section(report)};
 }
 
 }  // namespace gpujob::report

@@ -1,6 +1,6 @@
 #include "report/comparison_formats.hpp"
 #include "report/formats.hpp"
-#include "report/json_values.hpp"
+#include "report/study_json.hpp"
 
 namespace gpujob::report {
 namespace {
@@ -120,7 +120,8 @@ std::string json_report(const Dataset& dataset) {
     outliers.push_back(outlier_json(dataset.places[outlier.place], outlier));
   }
   text += R"(], "outliers": )" + laid_out(outliers) + R"(, "absent": )" +
-          laid_out(absences_json(dataset)) + "}\n";
+          laid_out(absences_json(dataset)) + studies_json(results::make_studies(dataset.runs)) +
+          "}\n";
   return text;
 }
 

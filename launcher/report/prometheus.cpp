@@ -4,6 +4,7 @@
 
 #include "report/formats.hpp"
 #include "results/record.hpp"
+#include "results/study.hpp"
 #include "util/escape.hpp"
 
 namespace gpujob::report {
@@ -24,6 +25,9 @@ constexpr auto kMetrics = std::to_array<std::pair<std::string_view, std::string_
     {"gpu_peak_ratio", "A rate over the hardware's limit."},
     {"gpu_reading",
      "What the driver knows of a card. A reading that it does not offer is left out."},
+    {"study_status", "0 ok, 1 failed, 2 left out, 3 pending."},
+    {"study_figure", "A figure's median, in the unit that its label names."},
+    {"study_efficiency_ratio", "A figure's speed-up over the ideal one."},
 });
 
 // Prometheus refuses a whole file for one series that is there twice.
@@ -91,6 +95,21 @@ void add_gpu_series(Exposition& metrics, Labels card, const Device& gpu) {
   }
 }
 
+void add_study_series(Exposition& metrics, const results::Study& study) {
+  for (const results::StudyPoint& point : study.points) {
+    const Labels place{
+        {"study", study.terms().name}, {"site", point.place.label()}, {"point", point.name()}};
+    metrics.add("study_status", place, {}, static_cast<int>(point.status));
+    for (std::size_t i = 0; i < point.readings.size(); ++i) {
+      const results::Reading& reading = point.readings[i];
+      const Labels figure{{"figure", study.terms().figures[i].name}, {"unit", reading.unit}};
+      metrics.add("study_figure", place, figure, reading.value());
+      if (reading.efficiency)
+        metrics.add("study_efficiency_ratio", place, figure, *reading.efficiency);
+    }
+  }
+}
+
 }  // namespace
 
 std::string prometheus_report(const Dataset& dataset) {
@@ -116,6 +135,10 @@ std::string prometheus_report(const Dataset& dataset) {
                              [](const Device* gpu) { return gpu->health.verdict; });
     for (const Device* gpu : node.gpus) add_gpu_series(metrics, place, *gpu);
   }
+  // The newest first, since a series keeps its first value.
+  std::vector<results::Study> studies = results::make_studies(dataset.runs);
+  std::ranges::stable_sort(studies, std::greater(), &results::Study::id);
+  for (const results::Study& study : studies) add_study_series(metrics, study);
   return metrics.text();
 }
 

@@ -99,7 +99,7 @@ Run comparable_run(const Study& study, const StudyPoint& first) {
                       .site = first.place.label(),
                       .kind = RunKind::study,
                       .state = RunState::completed,
-                      .created = study.runs.front().created},
+                      .created = study.created()},
           .devices = {{.node = study.terms().name}}};
   run.devices.front().facts.set("study_command", shell_join(study.terms().command));
   return run;
@@ -129,7 +129,10 @@ double Study::size_of(const StudyPoint& point) const {
 
 std::string Study::size_noun() const {
   const std::string& scaled = terms().scaled;
-  return scaled == "gpus" ? "GPU" : scaled == "ntasks" ? "task" : scaled == "cpus" ? "core" : "node";
+  return scaled == "gpus"     ? "GPU"
+         : scaled == "ntasks" ? "task"
+         : scaled == "cpus"   ? "core"
+                              : "node";
 }
 
 std::vector<Study> make_studies(const std::vector<const Run*>& runs) {
@@ -139,9 +142,9 @@ std::vector<Study> make_studies(const std::vector<const Run*>& runs) {
     const auto& terms = run->summary.study;
     if (!terms) continue;
     // In a saved report that has been edited, a group's runs may disagree.
-    const std::string key =
-        run->summary.group + '\n' + join(mapped(terms->figures, &StudyFigure::name), "\n") + '\n' +
-        std::to_string(terms->figures.size());
+    const std::string key = run->summary.group + '\n' +
+                            join(mapped(terms->figures, &StudyFigure::name), "\n") + '\n' +
+                            std::to_string(terms->figures.size());
     const auto [number, is_new] = numbers.try_emplace(key, studies.size());
     Study& study = is_new ? studies.emplace_back() : studies[number->second];
     study.runs.push_back(run->summary);

@@ -13,6 +13,7 @@ struct Study {
   std::vector<StudyPoint> points;  // by site, then by their varied values, then by size
 
   const std::string& id() const { return runs.front().group; }
+  std::int64_t created() const { return runs.front().created; }
   const StudyTerms& terms() const { return *runs.front().study; }
   // Of all its nodes together, in what the study scales.
   double size_of(const StudyPoint& point) const;

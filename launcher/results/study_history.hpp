@@ -20,7 +20,7 @@ struct PointChange {
 // It points into the studies, which must outlive it.
 struct StudyHistory {
   std::vector<const Study*> studies;
-  std::vector<PointVisits> points;  // that were run: they count, or they failed
+  std::vector<PointVisits> points;   // that were run: they count, or they failed
   std::vector<PointChange> changes;  // the oldest first
 };
 

@@ -33,6 +33,7 @@ struct StudyPoint {
   std::optional<double> queue_seconds;
   std::optional<double> gpu_hours;  // this and the next are for one repeat
   std::optional<double> energy_j;
+  bool has_begun = false;  // the program was started; a saved report does not tell
 
   bool counts() const { return status == PointStatus::ok; }
   // "nodes=2 gpus=4 batch=64", which is the same on any site and in any study.

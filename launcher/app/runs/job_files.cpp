@@ -30,6 +30,8 @@ Strings quoted_includes(std::string_view source) {
 
 class UploadBuilder {
  public:
+  explicit UploadBuilder(fs::path here) : here_(std::move(here)) {}
+
   // A source's headers, which the compiler looks for beside it first.
   void add_source(const std::string& path) {
     const fs::path place = absolute_path(path);
@@ -113,7 +115,7 @@ class UploadBuilder {
     files_[name] = std::move(file);
   }
 
-  fs::path here_ = fs::current_path();
+  fs::path here_;
   std::map<fs::path, JobFile> sources_;
   std::map<std::string, JobFile> files_;
   std::uintmax_t bytes_ = 0;
@@ -122,8 +124,9 @@ class UploadBuilder {
 
 }  // namespace
 
-Upload gather_files(Notices& notices, const Strings& sources, const Strings& inputs) {
-  UploadBuilder builder;
+Upload gather_files(Notices& notices, const Strings& sources, const Strings& inputs,
+                    const std::string& folder) {
+  UploadBuilder builder(absolute_path(folder));
   for (const std::string& path : sources) builder.add_source(path);
   for (const std::string& path : inputs) builder.add_input(notices, path);
   return builder.finish(sources);

@@ -12,9 +12,10 @@ struct Upload {
   Strings sources;  // those that were given as sources, in order
 };
 
-// The sources, the headers next to them that they include, and each --input. Files below the
-// current folder keep their paths.
-Upload gather_files(Notices& notices, const Strings& sources, const Strings& inputs);
+// The sources, the headers next to them that they include, and each --input. Files below
+// `folder` keep their paths from there.
+Upload gather_files(Notices& notices, const Strings& sources, const Strings& inputs,
+                    const std::string& folder = ".");
 // The patterns of --output, checked.
 Strings output_patterns(const Strings& outputs);
 

@@ -81,6 +81,13 @@ std::optional<Amount> read_amount(std::string_view word) {
   return Amount{*value, std::string(unit)};
 }
 
+bool can_find_value(const std::string& pattern) {
+  const std::string text = pattern_for_lines(pattern);
+  const std::string line = replace_all(replace_all(text, "{value}", "1"), "*", " ");
+  const diagnose::Pattern compiled(text);
+  return compiled.matches(lower(line)) && compiled.captures(line).contains("value");
+}
+
 StudyLogReader::StudyLogReader(const std::string& run_id, const std::vector<StudyFigure>& figures,
                                std::size_t points)
     : marker_("== " + run_id + " "), figures_(figures.size()), points_(points) {

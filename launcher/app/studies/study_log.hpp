@@ -15,6 +15,9 @@ struct Amount {
 // "12.5", "1,250.5", "1.0D+03", or "12.5ms". Nothing for "1:23", "12,5" or "nan".
 std::optional<Amount> read_amount(std::string_view word);
 
+// Whether any line could give a number for the pattern's {value}.
+bool can_find_value(const std::string& pattern);
+
 struct Repeat {
   std::optional<int> exit_status;  // none if it never ended
   double start = 0;                // seconds since the epoch, by the node's clock

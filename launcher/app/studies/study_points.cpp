@@ -62,6 +62,7 @@ class PointJudge {
     has_begun_ = !std::ranges::all_of(repeats, &Repeats::empty);
     for (std::size_t i = 0; i < points.size(); ++i) {
       describe_job(points[i]);
+      points[i].has_begun = !repeats[i].empty();
       judge_point(points[i], repeats[i]);
       if (points[i].counts()) add_costs(points[i], repeats[i]);
     }
@@ -175,7 +176,8 @@ class PointJudge {
     } catch (const Error& error) {
       workspace_.notices.note(std::string("the log was not searched for a cause: ") + error.what());
     }
-    std::erase_if(*fate_, [](const Finding& finding) { return finding.severity == Severity::note; });
+    std::erase_if(*fate_,
+                  [](const Finding& finding) { return finding.severity == Severity::note; });
     if (run_.summary.state == RunState::timeout) {
       *fate_ = {{.message = "its job reached the time limit",
                  .fix = "raise --time, which covers all of a job's points and repeats"}};

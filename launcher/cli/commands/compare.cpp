@@ -3,6 +3,7 @@
 #include "app/result_lookup.hpp"
 #include "cli/report_options.hpp"
 #include "report/comparison_formats.hpp"
+#include "util/words.hpp"
 
 namespace gpujob::cli {
 namespace {
@@ -80,6 +81,20 @@ Check compare_by_column(Workspace& workspace, const Arguments& arguments,
   return check;
 }
 
+// None if no point counts.
+std::vector<results::Run> comparable_studies(const std::vector<results::Run>& runs,
+                                             const Arguments& arguments) {
+  if (one_of(arguments.text("by"), "gpu card")) {
+    throw Error("a study has no figures of single cards", "leave out --by, or use --by run");
+  }
+  std::vector<results::Run> comparable;
+  for (const results::Study& study : results::make_studies(runs)) {
+    if (std::ranges::any_of(study.points, &results::StudyPoint::counts))
+      append(comparable, results::as_comparable_runs(study));
+  }
+  return comparable;
+}
+
 ExitCode compare_runs(Workspace& workspace, const Arguments& arguments) {
   const auto fail_below = read_fail_below(arguments);
   refuse_when_memory_runs_out();
@@ -87,12 +102,18 @@ ExitCode compare_runs(Workspace& workspace, const Arguments& arguments) {
   std::vector<results::Side> sides;
   for (const std::string& operand : arguments.operands) {
     std::vector<results::Run> own = app::load_results(workspace, operand);
+    const RunSummary first = own.front().summary;
+    if (!runs.empty() && (runs.front().summary.kind == RunKind::study) != first.study.has_value()) {
+      throw Error("a study and a benchmark have no figure in common",
+                  "name only studies, or only benchmarks");
+    }
+    if (app::are_studies(own)) own = comparable_studies(own, arguments);
     if (std::ranges::all_of(own, [](const auto& run) { return run.devices.empty(); })) {
       // A nightly job whose benchmark died has failed its check, rather than been misused.
-      throw Error(fmt::format("{} has no results: its state is {}", operand,
-                              to_string(own.front().summary.state)),
-                  "gpujob why " + own.front().summary.id + " says more",
-                  fail_below ? ErrorKind::failed : ErrorKind::bad_input);
+      throw Error(
+          fmt::format("{} has no results: its state is {}", operand, to_string(first.state)),
+          "gpujob why " + first.id + " says more",
+          fail_below ? ErrorKind::failed : ErrorKind::bad_input);
     }
     sides.push_back({operand, own.size(), app::picks_a_part(operand)});
     std::ranges::move(own, std::back_inserter(runs));

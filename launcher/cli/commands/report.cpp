@@ -29,6 +29,20 @@ std::string formatted(const results::Dataset& dataset, const Arguments& argument
   return report::text_report(dataset, detail, chosen_colour(arguments));
 }
 
+std::string formatted_studies(const results::Dataset& dataset, const Arguments& arguments) {
+  const std::string format = chosen_format(arguments);
+  arguments.warn_of_no_effect("fail-on", "a study judges no node");
+  if (format == "nodes") note("a study judges no node, so none is listed");
+  if (one_of(format, "nodes prometheus junit")) return formatted(dataset, arguments);
+  const report::Studies studies = results::make_studies(dataset.runs);
+  if (format == "csv") return report::study_csv(studies);
+  const results::Detail detail = chosen_detail(arguments);
+  if (format == "html") return report::html_studies(studies, detail, html_templates());
+  const std::vector<report::Section> sections = report::study_sections(studies, detail);
+  return format == "md" ? report::as_markdown(report::study_title(studies), sections)
+                        : report::as_text(sections, chosen_colour(arguments));
+}
+
 ExitCode write_report(Workspace& workspace, const Arguments& arguments) {
   if (arguments.has("references")) {
     print(describe_references());
@@ -39,6 +53,10 @@ ExitCode write_report(Workspace& workspace, const Arguments& arguments) {
   const std::vector<results::Run> runs = app::load_all_results(
       workspace, arguments.operands.empty() ? Strings{"last"} : arguments.operands);
   const results::Dataset dataset = results::make_dataset(runs);
+  if (chosen_format(arguments) != "json" && app::are_studies(runs)) {
+    write_formatted(workspace, arguments, formatted_studies(dataset, arguments));
+    return ExitCode::ok;
+  }
   if (one_of(chosen_format(arguments), "csv nodes prometheus junit")) tell_warnings(runs);
   write_formatted(workspace, arguments, formatted(dataset, arguments));
   return tell_failures(dataset, fail_on) ? ExitCode::failed : ExitCode::ok;

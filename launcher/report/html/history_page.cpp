@@ -1,6 +1,7 @@
 #include "report/comparison_formats.hpp"
 #include "report/history_formats.hpp"
 #include "report/html/charts.hpp"
+#include "report/html/study_charts.hpp"
 #include "report/sections.hpp"
 
 namespace gpujob::report {
@@ -108,7 +109,7 @@ std::string html_history(const HistoryReport& report, const std::vector<NamedTex
       is_whole ? present_state_section(report) : regressions_section(report.check);
   const std::vector<View> nodes = is_whole ? strips(history, report.detail) : std::vector<View>();
   View page;
-  page.set("page_title", report.title()).set("dateline", describe_extent(history));
+  page.set("page_title", report.title()).set("dateline", describe_extent(report));
   page.set("tone", tone_class(state.items.empty() ? Tone::good : state.items.front().label.tone));
   page.list("state", section_views({state}));
   page.list("changes", section_views({changes_section(report, kMostChangesOnPage)}));
@@ -117,7 +118,9 @@ std::string html_history(const HistoryReport& report, const std::vector<NamedTex
   page.set("strips_left_out", is_whole && nodes.size() < history.nodes.size()
                                   ? std::to_string(history.nodes.size() - nodes.size())
                                   : "");
-  page.list("strips", nodes);
+  page.list("strips", nodes).list("study_charts", study_trend_charts(report.studies), chart_view);
+  page.list("study_sections", section_views({study_changes_section(report.studies, report.detail),
+                                             study_trends_section(report.studies, report.detail)}));
   return page.render("history", templates);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <span>
 
 namespace gpujob::report {
 namespace {
@@ -72,7 +73,38 @@ struct Range {
   bool spans(double factor) const { return lowest > kTiniest && highest >= factor * lowest; }
 };
 
+// 1, 2, 5, 10, where whole decades would leave too few ticks.
+Axis fine_logarithmic_axis(double lowest, double highest) {
+  Axis axis = logarithmic_axis(lowest, highest, 10);
+  if (highest > 200 * lowest) return axis;
+  std::vector<double> ticks;
+  for (const double decade : axis.ticks) append(ticks, {decade, 2 * decade, 5 * decade});
+  while (ticks.size() > 2 && ticks[1] <= lowest) ticks.erase(ticks.begin());
+  while (ticks.size() > 2 && ticks[ticks.size() - 2] >= highest) ticks.pop_back();
+  return {ticks.front(), ticks.back(), true, ticks};
+}
+
+std::pair<Axis, Axis> fit_own_axes(const LineChart& chart) {
+  Range ys;
+  for (std::size_t i = 0; i < std::min(chart.lines.size(), kMaxLines); ++i) {
+    for (const LineChart::Point& point : chart.lines[i].ideal) ys.cover(point.y);
+    for (const LineChart::Point& point : chart.lines[i].points) {
+      ys.cover(point.least.value_or(point.y));
+      ys.cover(point.least ? point.most : point.y);
+    }
+  }
+  const double first = chart.x_ticks.front().at;
+  const double last = chart.x_ticks.back().at;
+  const double margin = chart.has_categories || first == last ? 0.5 : 0;
+  const Axis x{first - margin, last + margin, chart.log_x && margin == 0, {}};
+  if (!ys.spans(chart.y_base ? 1 : 200))
+    return {x, linear_axis(std::clamp(ys.lowest, -kLargest, 0.0), ys.highest)};
+  return {x, chart.y_base == 2 ? logarithmic_axis(ys.lowest, ys.highest, 2)
+                               : fine_logarithmic_axis(ys.lowest, ys.highest)};
+}
+
 std::pair<Axis, Axis> fit_axes(const LineChart& chart) {
+  if (!chart.x_ticks.empty()) return fit_own_axes(chart);
   Range xs;
   Range ys;
   for (const LineChart::Line& line : chart.lines) {
@@ -116,23 +148,81 @@ std::vector<View> tick_views(const Axis& axis, const std::string& key, double fr
   return ticks;
 }
 
+// Without those whose label would touch the one before it.
+std::vector<View> own_tick_views(const LineChart& chart, const Axis& axis) {
+  constexpr double kLetterWidth = 7;
+  std::vector<View> ticks;
+  double taken_up_to = -kRight;
+  for (const LineChart::Tick& tick : chart.x_ticks) {
+    const double at = axis.position(tick.at, kLeft, kRight);
+    const double half = kLetterWidth * static_cast<double>(display_width(tick.text) + 1) / 2;
+    if (at - half < taken_up_to) continue;
+    taken_up_to = at + half;
+    ticks.emplace_back().number("at", at).set("text", tick.text);
+  }
+  return ticks;
+}
+
+std::string describe_place(const LineChart& chart, double x) {
+  const auto tick = std::ranges::lower_bound(chart.x_ticks, x, {}, &LineChart::Tick::at);
+  return tick == chart.x_ticks.end() ? describe_x(chart.x_name, x)
+                                     : chart.x_name + "=" + tick->text;
+}
+
+// One that all the lines share is drawn once, and in none's colour.
+std::vector<View> ideal_views(const LineChart& chart, const Axis& x_axis, const Axis& y_axis) {
+  std::vector<View> views;
+  for (std::size_t i = 0; i < std::min(chart.lines.size(), kMaxLines); ++i) {
+    const std::vector<LineChart::Point>& ideal = chart.lines[i].ideal;
+    const auto starts_alike = [&](const LineChart::Line& line) {
+      return !line.ideal.empty() && line.ideal[0].x == ideal[0].x && line.ideal[0].y == ideal[0].y;
+    };
+    if (ideal.empty()) continue;
+    const bool is_shared = std::ranges::all_of(chart.lines, starts_alike);
+    const auto reaches_further = [&](const LineChart::Line& line) {
+      return line.ideal.back().x > ideal.back().x;
+    };
+    const auto drawn = std::span(chart.lines).first(std::min(chart.lines.size(), kMaxLines));
+    if (is_shared && (!views.empty() || std::ranges::any_of(drawn, reaches_further))) continue;
+    std::string path;
+    for (const LineChart::Point& point : ideal) {
+      path += fmt::format("{:.1f},{:.1f} ", x_axis.position(point.x, kLeft, kRight),
+                          y_axis.position(point.y, kBottom, kTop));
+    }
+    views.emplace_back()
+        .set("path", path)
+        .set("series", is_shared ? "shared" : fmt::format("series{}", i));
+  }
+  return views;
+}
+
+// In figure.svg.mustache, the legend has a row for each line.
+double legend_row(std::size_t index) { return 278 + 15 * static_cast<double>(index); }
+
 View line_view(const LineChart& chart, std::size_t index, const Axis& x_axis, const Axis& y_axis) {
   LineChart::Line line = chart.lines[index];
   std::ranges::stable_sort(line.points, [](const auto& a, const auto& b) { return a.x < b.x; });
   const bool dotted = line.marks != LineChart::Marks::line || line.points.size() == 1;
   std::string path;
+  std::string bars;
   std::vector<View> dots;
   for (const LineChart::Point& point : line.points) {
     const double x = x_axis.position(point.x, kLeft, kRight);
     const double y = y_axis.position(point.y, kBottom, kTop);
     path += fmt::format("{:.1f},{:.1f} ", x, y);
+    if (point.least) {
+      bars += fmt::format("M{0:.1f},{2:.1f}h6M{1:.1f},{2:.1f}V{3:.1f}m-3,0h6", x - 3, x,
+                          y_axis.position(*point.least, kBottom, kTop),
+                          y_axis.position(point.most, kBottom, kTop));
+    }
     if (!dotted) continue;
     dots.emplace_back().number("x", x).number("y", y).set(
         "text", fmt::format("{}: {} at {}", line.name, format_quantity(point.y, chart.unit),
-                            describe_x(chart.x_name, point.x)));
+                            describe_place(chart, point.x)));
   }
   View view;
   view.set("name", line.name).set("colour", std::to_string(index)).list("dots", std::move(dots));
+  view.set("bars", bars).number("legend_y", legend_row(index));
   // Where a line ends is what a legend can usefully say of a roof or a lone dot.
   const bool has_level = chart.log_y && !line.points.empty();
   view.set("level", has_level ? format_number(line.points.back().y) : "");
@@ -153,11 +243,17 @@ View chart_view(const LineChart& chart) {
   view.set("x_name", chart.x_name == results::kTimeSeries ? "seconds" : chart.x_name);
   view.set("left_out",
            chart.lines.size() > kMaxLines ? std::to_string(chart.lines.size() - kMaxLines) : "");
-  view.list("x_ticks", tick_views(x_axis, chart.x_name, kLeft, kRight));
+  view.list("x_ticks", chart.x_ticks.empty() ? tick_views(x_axis, chart.x_name, kLeft, kRight)
+                                             : own_tick_views(chart, x_axis));
+  const double last_row = legend_row(lines.size());
+  view.list("ideals", ideal_views(chart, x_axis, y_axis)).number("last_legend_y", last_row);
+  view.number("file_height", last_row + 48).number("file_pixels", 1.5 * (last_row + 48));
+  view.flag("file", false);
   view.list("y_ticks", tick_views(y_axis, "", kBottom, kTop)).list("lines", std::move(lines));
   if (!chart.ceiling) return view.flag("ceiling", false);
   view.number("ceiling", y_axis.position(*chart.ceiling, kBottom, kTop));
-  return view.set("ceiling_text", format_quantity(*chart.ceiling, chart.unit));
+  return view.set("ceiling_text",
+                  trim(chart.ceiling_name + " " + format_quantity(*chart.ceiling, chart.unit)));
 }
 
 LineChart::Line& LineChart::line(const std::string& name) {

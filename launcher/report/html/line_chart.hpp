@@ -12,12 +12,19 @@ struct LineChart {
   struct Point {
     double x = 0;
     double y = 0;
+    std::optional<double> least;  // with `most`, the ends of its bar
+    double most = 0;
+  };
+  struct Tick {
+    double at = 0;
+    std::string text;
   };
   enum class Marks { line_and_dots, line, dots };
   struct Line {
     std::string name;
     std::vector<Point> points;
     Marks marks = Marks::line_and_dots;
+    std::vector<Point> ideal;  // drawn dashed
   };
 
   std::string title;
@@ -29,6 +36,13 @@ struct LineChart {
   bool log_y = false;             // else only if the values span several decades
   bool is_trend = false;          // small changes matter, so neither axis starts at zero
   bool is_timeline = false;       // of percentages, so both axes are linear, and reach 100
+  std::string ceiling_name = "peak";
+
+  // With ticks of its own, in ascending order, a chart chooses its axes by these alone.
+  std::vector<Tick> x_ticks;
+  bool has_categories = false;  // so each tick is in the middle of its share of the axis
+  bool log_x = false;
+  std::optional<double> y_base;  // of a logarithmic axis
 
   // The line of that name, added if it is new.
   Line& line(const std::string& name);
@@ -37,7 +51,7 @@ struct LineChart {
 // As many as the style sheet has colours for; further lines are left out, and the chart says so.
 constexpr std::size_t kMaxLines = 10;
 
-// For the partial `chart`.
+// For the partial `chart`, and for the file `figure`.
 View chart_view(const LineChart& chart);
 
 }  // namespace gpujob::report
