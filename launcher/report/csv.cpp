@@ -102,7 +102,7 @@ std::string study_csv(const Studies& studies) {
       const std::string end = csv_row(point.queue_seconds, point.gpu_hours, point.energy_j,
                                       to_string(point.status), point.reason);
       for (std::size_t i = 0; i < study.terms().figures.size(); ++i) {
-        const Reading* reading = point.counts() ? &point.readings[i] : nullptr;
+        const Measurement* reading = point.counts() ? &point.readings[i] : nullptr;
         const std::string figures =
             reading == nullptr ? ",,,,"
                                : csv_cells(reading->value(), reading->unit, reading->noise(),

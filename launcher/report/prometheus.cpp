@@ -101,7 +101,7 @@ void add_study_series(Exposition& metrics, const results::Study& study) {
         {"study", study.terms().name}, {"site", point.place.label()}, {"point", point.name()}};
     metrics.add("study_status", place, {}, static_cast<int>(point.status));
     for (std::size_t i = 0; i < point.readings.size(); ++i) {
-      const results::Reading& reading = point.readings[i];
+      const results::Measurement& reading = point.readings[i];
       const Labels figure{{"figure", study.terms().figures[i].name}, {"unit", reading.unit}};
       metrics.add("study_figure", place, figure, reading.value());
       if (reading.efficiency)

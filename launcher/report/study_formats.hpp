@@ -7,7 +7,7 @@
 // Studies and their history. JSON, JUnit and Prometheus have them beside the runs: formats.hpp.
 namespace gpujob::report {
 
-using results::Reading, results::Study, results::StudyHistory, results::StudyPoint;
+using results::Measurement, results::Study, results::StudyHistory, results::StudyPoint;
 using Studies = std::vector<Study>;
 
 // "Study of gmx", or "3 studies"

@@ -8,7 +8,7 @@ namespace {
 
 struct PointTrend {
   results::PointVisit last;
-  const Reading* first = nullptr;
+  const Measurement* first = nullptr;
   std::size_t runs = 0;
   std::optional<double> ratio;  // of speed
 };
@@ -22,7 +22,7 @@ std::optional<PointTrend> trend_of_point(const results::PointVisits& visits) {
     trend.last = visit;
   }
   if (trend.first == nullptr) return std::nullopt;
-  const Reading& last = trend.last.point->readings.front();
+  const Measurement& last = trend.last.point->readings.front();
   if (trend.runs > 1 && last.unit == trend.first->unit) {
     trend.ratio =
         results::speed_ratio(last.value(), trend.first->value(),
@@ -76,7 +76,7 @@ Section study_trends_section(const StudyHistory& history, Detail detail) {
                            {"change in speed", Align::right}};
   for (const PointTrend& trend : trends) {
     const StudyTerms& terms = trend.last.study->terms();
-    const Reading& last = trend.last.point->readings.front();
+    const Measurement& last = trend.last.point->readings.front();
     section.table.rows.push_back(
         {{terms.name},
          {trend.last.point->full_name()},

@@ -12,8 +12,8 @@ Json point_json(const StudyPoint& point) {
 
 Json point_row_json(const Study& study, const StudyPoint& point, std::size_t index) {
   const StudyFigure& figure = study.terms().figures[index];
-  const Reading none;
-  const Reading& reading = point.counts() ? point.readings[index] : none;
+  const Measurement none;
+  const Measurement& reading = point.counts() ? point.readings[index] : none;
   Json json = point_json(point);
   json["figure"] = figure.name;
   json["status"] = to_string(point.status);

@@ -2,6 +2,7 @@
 
 #include "report/remarks.hpp"
 #include "report/study_formats.hpp"
+#include "report/usage_formats.hpp"
 #include "util/escape.hpp"
 
 namespace gpujob::report {
@@ -24,12 +25,6 @@ std::string waiting_text(double seconds) {
                           : fmt::format("{:.1f} h", seconds / 3600);
 }
 
-std::string energy_text(double joules) {
-  return joules < 999.5     ? fmt::format("{:.0f} J", joules)
-         : joules < 999'500 ? fmt::format("{:.3g} kJ", joules / 1e3)
-                            : format_number(joules / 1e6) + " MJ";
-}
-
 std::string hours_text(double hours) {
   return hours < 100 ? fmt::format("{:.2g}", hours) : fmt::format("{:.0f}", hours);
 }
@@ -39,7 +34,7 @@ Cell known(std::optional<double> value, const auto& spell) { return {value ? spe
 // A unit that all points share stands in the column's title.
 void add_figure_cells(const StudyPoint& point, std::size_t figure, bool has_one_unit,
                       std::vector<Cell>& row) {
-  const Reading* reading = point.counts() ? &point.readings[figure] : nullptr;
+  const Measurement* reading = point.counts() ? &point.readings[figure] : nullptr;
   const auto noise = reading != nullptr ? reading->noise() : std::nullopt;
   row.push_back({reading == nullptr
                      ? "-"
@@ -64,7 +59,7 @@ std::string describe_study_size(const Study& study, const StudyPoint& point) {
 Item efficient_item(const Study& study, const StudyPoint& point) {
   Strings series{point.place.label()};
   append(series, mapped(point.params, results::describe_param));
-  const Reading& reading = point.readings.front();
+  const Measurement& reading = point.readings.front();
   const bool is_base = reading.speedup == 1 && reading.efficiency == 1;
   return {{"scales", is_base ? Tone::warning : Tone::good},
           is_base ? fmt::format("{}: no size above {} is {} efficient", join(series, " "),
@@ -110,7 +105,7 @@ Section study_findings(const Study& study, Detail detail) {
   Section section{"Findings"};
   const StudyFigure& figure = study.terms().figures.front();
   if (const StudyPoint* fastest = results::fastest_point(study)) {
-    const Reading& reading = fastest->readings.front();
+    const Measurement& reading = fastest->readings.front();
     section.items.push_back({{"fastest", Tone::good},
                              fmt::format("{}: {} is {}", fastest->full_name(),
                                          figure.pattern.empty() ? "the wall time" : figure.name,

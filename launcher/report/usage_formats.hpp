@@ -7,6 +7,8 @@ namespace gpujob::report {
 
 using JobUsages = std::vector<results::JobUsage>;
 
+// "12.5 Wh"
+std::string energy_text(double joules);
 // "job 4711 (run a1b2c3d4-1): completed after 2 hours"
 std::string usage_title(const results::JobUsage& job);
 // What was used of what was given, and what is not known.

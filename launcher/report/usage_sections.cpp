@@ -19,11 +19,6 @@ std::string share_text(double share) {
   return results::format_percent(share, share > 0 && share < 0.01 ? 1 : 0);
 }
 
-std::string energy_text(double joules) {
-  return joules < 3.6e6 ? fmt::format("{:.3g} Wh", std::min(joules / 3600, 999.0))
-                        : fmt::format("{:.1f} kWh", joules / 3.6e6);
-}
-
 std::string used_of(Measured used, Measured given) {
   if (!used) return "";
   return format_mib(*used) + (given ? " of " + format_mib(*given) : "");
@@ -80,6 +75,11 @@ std::string rules_text(const JobUsages& jobs) {
 }
 
 }  // namespace
+
+std::string energy_text(double joules) {
+  return joules < 3.6e6 ? fmt::format("{:.3g} Wh", std::min(joules / 3600, 999.0))
+                        : fmt::format("{:.1f} kWh", joules / 3.6e6);
+}
 
 std::string usage_title(const JobUsage& job) {
   std::string title = job.job_id.empty() ? "" : "job " + job.job_id;

@@ -139,8 +139,8 @@ StudyPoint read_saved_point(const Json& row) {
   return point;
 }
 
-Reading read_saved_reading(const Json& row) {
-  Reading reading{text_at(row, "unit")};
+Measurement read_saved_reading(const Json& row) {
+  Measurement reading{text_at(row, "unit")};
   for (const Json& value : member(row, "values")) {
     if (value.is_number()) reading.values.push_back(value.get<double>());
   }
@@ -161,9 +161,9 @@ void add_saved_points(const Json& rows, const std::string& file_name, std::vecto
     const std::string figure = text_at(row, "figure");
     if (figure == figures.front().name) points.push_back(read_saved_point(row));
     if (points.empty()) continue;
-    std::vector<Reading>& readings = points.back().readings;
+    std::vector<Measurement>& readings = points.back().readings;
     if (readings.size() == figures.size() || figure != figures[readings.size()].name) continue;
-    if (Reading reading = read_saved_reading(row); !reading.values.empty())
+    if (Measurement reading = read_saved_reading(row); !reading.values.empty())
       readings.push_back(std::move(reading));
   }
   for (const auto& [id, run] : studies) {

@@ -55,7 +55,7 @@ void add_speedups(Study& study) {
       StudyPoint& point = study.points[index];
       const double growth = study.size_of(point) / study.size_of(base);
       for (std::size_t figure = 0; figure < terms.figures.size(); ++figure) {
-        Reading& reading = point.readings[figure];
+        Measurement& reading = point.readings[figure];
         const auto ratio = speed_ratio(reading.value(), base.readings[figure].value(),
                                        better_of(terms.figures[figure]));
         if (!ratio || reading.unit != base.readings[figure].unit) continue;
@@ -82,7 +82,7 @@ std::vector<Result> results_of_point(const StudyTerms& terms, const StudyPoint& 
   for (const NamedText& param : point.params) result.params.set(param.name, param.text);
   std::vector<Result> all;
   for (const StudyFigure& figure : terms.figures) {
-    const Reading& reading = point.readings[all.size()];
+    const Measurement& reading = point.readings[all.size()];
     result.metric = figure.name;
     result.value = reading.value();
     result.unit = reading.unit;

@@ -23,7 +23,7 @@ struct PointPast {
 };
 
 // Empty unless the figure has just become slow.
-std::string note_reading(const StudyFigure& figure, const Reading& reading, FigurePast& past) {
+std::string note_reading(const StudyFigure& figure, const Measurement& reading, FigurePast& past) {
   const double usual = past.usual.empty() ? reading.value() : median(past.usual);
   const double share = speed_ratio(reading.value(), usual, better_of(figure)).value_or(1);
   const bool was_slow = std::exchange(
@@ -46,7 +46,7 @@ void note_visit(const PointVisit& visit, PointPast& past, StudyHistory& history)
   Strings slower;
   for (std::size_t i = 0; i < point.readings.size(); ++i) {
     const StudyFigure& figure = visit.study->terms().figures[i];
-    const Reading& reading = point.readings[i];
+    const Measurement& reading = point.readings[i];
     slower.push_back(note_reading(figure, reading, past.figures[{figure.name, reading.unit}]));
   }
   std::erase(slower, "");

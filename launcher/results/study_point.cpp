@@ -16,10 +16,10 @@ std::string_view to_string(PointStatus status) {
   return kNames.at(static_cast<std::size_t>(status));
 }
 
-double Reading::value() const { return median(values); }
+double Measurement::value() const { return median(values); }
 
 // Of three repeats, a robust measure would overlook the one that is far off.
-std::optional<double> Reading::noise() const {
+std::optional<double> Measurement::noise() const {
   const auto count = static_cast<double>(values.size());
   const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
   double squares = 0;

@@ -9,7 +9,7 @@ enum class PointStatus { ok, failed, skipped, pending };
 std::string_view to_string(PointStatus status);
 
 // One figure of one point.
-struct Reading {
+struct Measurement {
   std::string unit;
   std::vector<double> values;  // of each repeat; never none
   std::optional<double> speedup;
@@ -29,7 +29,7 @@ struct StudyPoint {
   std::string reason;   // why it does not count
   std::string excerpt;  // the line of its output that shows that
   std::string fix;
-  std::vector<Reading> readings;  // one for each of the study's figures, if it counts
+  std::vector<Measurement> readings;  // one for each of the study's figures, if it counts
   std::optional<double> queue_seconds;
   std::optional<double> gpu_hours;  // this and the next are for one repeat
   std::optional<double> energy_j;

@@ -44,8 +44,8 @@ std::string longest_word(std::string_view text) {
   return words.empty() ? "" : *std::ranges::max_element(words, {}, &std::string::size);
 }
 
-bool is_no_number(std::string_view word) {
-  return one_of(lower(word), "nan -nan +nan inf -inf +inf infinity -infinity");
+bool is_unreadable_number(std::string_view word) {
+  return has_digit_at(word, 0) || one_of(lower(word), "nan -nan +nan inf -inf +inf infinity -infinity");
 }
 
 }  // namespace
@@ -161,7 +161,7 @@ void StudyLogReader::find_figures(std::string_view line) {
     Values words = search.pattern.captures(in_line_breaks(line));
     std::optional<Amount> amount = read_amount(words["value"]);
     // A heading may match too. But a run that went astray must not keep an earlier figure.
-    if (!amount && !is_no_number(words["value"])) continue;
+    if (!amount && !is_unreadable_number(words["value"])) continue;
     if (amount) {
       amount->unit = trim(amount->unit + " " + words["unit"]);
       if (amount->unit.empty()) amount->unit = search.unit;

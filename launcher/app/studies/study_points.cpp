@@ -106,7 +106,7 @@ class PointJudge {
     for (std::size_t i = 0; i < terms_.figures.size(); ++i) {
       const StudyFigure& figure = terms_.figures[i];
       const std::optional<Amount>& amount = repeat.amounts[i];
-      results::Reading& reading = point.readings[i];
+      results::Measurement& reading = point.readings[i];
       if (!amount && figure.pattern.empty()) {
         fail_point(point, "the node's clock went back while it ran");
       } else if (!amount) {

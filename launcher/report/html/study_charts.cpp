@@ -64,13 +64,13 @@ void set_ticks(LineChart& chart, const std::map<double, std::string>& ticks, dou
                 middle - std::sqrt(first * last) < (first + last) / 2 - middle;
 }
 
-LineChart figure_chart(const StudyFigure& figure, const Reading& sample, std::string x_name) {
+LineChart figure_chart(const StudyFigure& figure, const Measurement& sample, std::string x_name) {
   return {figure.pattern.empty() ? "Wall time" : figure.name,
           figure.lower_is_better ? "lower is better" : "higher is better", std::move(x_name),
           sample.unit.empty() ? figure.name : sample.unit};
 }
 
-LineChart::Point measured_at(double x, const Reading& reading) {
+LineChart::Point measured_at(double x, const Measurement& reading) {
   const auto [least, most] = std::ranges::minmax(reading.values);
   return {x, reading.value(), reading.values.size() > 1 ? std::optional(least) : std::nullopt,
           most};
