@@ -12,7 +12,7 @@ declare -A groups=(
     [test]="libgtest-dev libgmock-dev python3 python3-jsonschema python3-yaml make git shellcheck
         slurm-wlm munge slurmdbd mariadb-server-core mariadb-client lmod openssh-server openssh-client
         tcsh zsh busybox-static openmpi-bin libopenmpi-dev man-db procps tmux iproute2 python3-venv
-        prometheus"
+        prometheus lammps"
     [lint]="clang-format clang-tidy shellcheck mypy"
     [fuzz]="clang libclang-rt-dev libgtest-dev libgmock-dev python3"
 )

@@ -104,7 +104,7 @@ std::vector<StudyFigure> read_figures(const Arguments& arguments) {
   return figures;
 }
 
-std::string template_for(const Arguments& arguments) {
+std::string template_of_study(const Arguments& arguments) {
   const std::string& program = arguments.rest.front();
   return arguments.text("template", script::is_source_file(program) ? "cuda"
                                     : program.ends_with(".py")      ? "python"
@@ -229,13 +229,16 @@ app::StudyRequest read_study(Workspace& workspace, const StudyArguments& given) 
                 .weak = arguments.has("weak")},
       .sites = read_requests(workspace, without_counts),
       .axes = script::read_axes(arguments.all("vary")),
-      .job_template = app::load_template(workspace, template_for(arguments)),
+      .job_template = app::load_template(workspace, template_of_study(arguments)),
       .settings = arguments.all("set"),
       .modules = arguments.all("module"),
       .inputs = arguments.all("input"),
       .folder = given.folder,
       .sampled = !arguments.has("no-usage")};
   request.sizes = read_sizes(arguments, request.terms.scaled);
+  // With a site's default of one core, more GPUs would only starve.
+  if (arguments.text("gpus") != "0" && request.terms.scaled != "ntasks")
+    request.job_template.defaults.node_share = true;
   if (request.sizes.size() == 1) arguments.warn_of_no_effect("weak", "the study has only one size");
   return request;
 }

@@ -40,7 +40,7 @@ std::vector<Field> study_fields(const NamedFields& named) {
                           "module", "input", "nodelist", "exclude"})
     fields.push_back({key, Kind::text, "", Shape::list});
   for (const char* key :
-       {"name", "template", "queue", "account", "qos", "constraint", "reservation"})
+       {"name", "template", "queue", "account", "qos", "constraint", "reservation", "mail"})
     fields.push_back({key, Kind::text});
   return fields;
 }

@@ -27,11 +27,13 @@ std::string figure_in(const std::string& output, const std::string& pattern) {
 }
 
 TEST(StudyLog, FindsFiguresAsRealProgramsPrintThem) {
-  EXPECT_EQ(figure_in("               (ns/day)    (hour/ns)\nPerformance:       45.678        0.525",
-                      "Performance: {value}"),
-            "45.678");
-  EXPECT_EQ(figure_in("Performance: 279978.288 tau/day, 648.098 timesteps/s", "{value} timesteps/s"),
-            "648.098");
+  EXPECT_EQ(
+      figure_in("               (ns/day)    (hour/ns)\nPerformance:       45.678        0.525",
+                "Performance: {value}"),
+      "45.678");
+  EXPECT_EQ(
+      figure_in("Performance: 279978.288 tau/day, 648.098 timesteps/s", "{value} timesteps/s"),
+      "648.098");
   EXPECT_EQ(figure_in("performance:\t 3.5   tau/day, 6 timesteps/s", "Performance: {value} {unit}"),
             "3.5 tau/day");
   EXPECT_EQ(figure_in(R"({"step": 9, "rate": 1.5e3})", R"("rate": {value})"), "1500");
@@ -48,7 +50,8 @@ TEST(StudyLog, TakesTheLastMatchAlsoOfAProgressBar) {
 }
 
 TEST(StudyLog, NeverReadsAPartOfANumberOrFallsBackOnAnEarlierOne) {
-  for (const char* word : {"nan", "-inf", "1:23", "12,5", "0,125", "1.2.3", "1m23s", "3/4", "1e999"})
+  for (const char* word :
+       {"nan", "-inf", "1:23", "12,5", "0,125", "1.2.3", "1m23s", "3/4", "1e999"})
     EXPECT_EQ(figure_in(std::string("rate 5\nrate ") + word, "rate {value}"), "none") << word;
 }
 
@@ -84,7 +87,8 @@ TEST(StudyLog, GivesBackAnyNumberAmidAnyBytesHoweverTheLogIsCut) {
   for (int point = 1; point <= kPoints; ++point) {
     std::string noise(random() % 200, ' ');
     for (char& byte : noise) byte = static_cast<char>(random());
-    values.push_back(std::ldexp(static_cast<double>(random()) - 2e9, static_cast<int>(random() % 200) - 100));
+    values.push_back(
+        std::ldexp(static_cast<double>(random()) - 2e9, static_cast<int>(random() % 200) - 100));
     log += marked(point, fmt::format("{0}\nthe rate:{1:{2}}{3}\n{0}", noise, "", 1 + random() % 9,
                                      values.back()));
   }

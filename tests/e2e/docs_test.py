@@ -31,7 +31,7 @@ VARYING = [
 
 
 def shown_commands(page):
-    blocks = re.findall(r"^```(?:sh|console)\n.*?^```|^ {4}[^\n]*", page.read_text(), re.M | re.S)
+    blocks = re.findall(r"^```(?:sh|console)\n.*?^```|^ {4}[^\n]*", re.sub(r" \\\n +", " ", page.read_text()), re.M | re.S)
     return [line for block in blocks for line in SHOWN.findall(block)]
 
 
@@ -105,7 +105,7 @@ class Examples(GpujobTest):
         self.env["PATH"] = f"{ssh.parent}:{self.env['PATH']}"
 
     def make_the_files_they_name(self):
-        for name in ["main.cu", "kernels.cu", "heat.cu", "prog.cu", "data/input"]:
+        for name in ["main.cu", "kernels.cu", "heat.cu", "prog.cu", "data/input", "md.tpr"]:
             self.write(name, "int main() {}\n")
         self.write("slurm-1234.out", "no kernel image is available for execution on the device\n")
         for name in ["job.sh", "train.sh"]:
@@ -120,7 +120,7 @@ class Examples(GpujobTest):
         sites = words[words.index("--site") + 1] if "--site" in words else ""
         if ELSEWHERE.search(line):
             words.insert(words.index("--") if "--" in words else len(words), "--help")
-        elif words[0] in ("bench", "sweep", "run", "submit", "shell") and \
+        elif words[0] in ("bench", "sweep", "run", "submit", "shell", "study") and \
                 re.split("[:,]", sites)[0] in BUILT_IN_SITES:
             words.insert(1, "--dry-run")
         return words

@@ -23,9 +23,12 @@ StudyPoint point_on(int gpus, const std::vector<double>& values, const std::stri
   return point;
 }
 
-Study study_of(const std::vector<StudyPoint>& points, bool lower_is_better = false, bool weak = false) {
-  const StudyTerms terms{
-      .name = "made-up", .figures = {{"speed", "", "", lower_is_better}}, .weak = weak, .scaled = "gpus"};
+Study study_of(const std::vector<StudyPoint>& points, bool lower_is_better = false,
+               bool weak = false) {
+  const StudyTerms terms{.name = "made-up",
+                         .figures = {{"speed", "", "", lower_is_better}},
+                         .weak = weak,
+                         .scaled = "gpus"};
   return make_studies(std::vector<Run>{{.summary = {.study = terms}, .points = points}}).at(0);
 }
 
@@ -36,7 +39,9 @@ std::vector<double> each(const Study& study, std::optional<double> Measurement::
   });
 }
 
-std::string name_of(const StudyPoint* point) { return point != nullptr ? point->full_name() : "none"; }
+std::string name_of(const StudyPoint* point) {
+  return point != nullptr ? point->full_name() : "none";
+}
 
 TEST(Study, HasTheMedianAndTheNoiseOfItsRepeats) {
   const Measurement three{"", {9, 13, 8}};
@@ -47,9 +52,10 @@ TEST(Study, HasTheMedianAndTheNoiseOfItsRepeats) {
 }
 
 TEST(Study, ScalesEachSiteFromItsOwnSmallestSizeThatRan) {
-  const Study study = study_of({point_on(4, {30}), point_on(1, {10}), point_on(4, {40}, "a", 2),
-                                point_on(1, {}, "b"), point_on(2, {50}, "b"), point_on(4, {70}, "b"),
-                                point_on(0, {1}, "c"), point_on(1, {5}, "c")});
+  const Study study =
+      study_of({point_on(4, {30}), point_on(1, {10}), point_on(4, {40}, "a", 2),
+                point_on(1, {}, "b"), point_on(2, {50}, "b"), point_on(4, {70}, "b"),
+                point_on(0, {1}, "c"), point_on(1, {5}, "c")});
   EXPECT_THAT(each(study, &Measurement::speedup), ElementsAre(1, 3, 4, -1, 1, 1.4, -1, -1));
   EXPECT_THAT(each(study, &Measurement::efficiency), ElementsAre(1, 0.75, 0.5, -1, 1, 0.7, -1, -1));
   EXPECT_EQ(name_of(fastest_point(study)), "b gpus=4");
@@ -70,7 +76,8 @@ TEST(Study, TakesLessTimeForMoreSpeedAndInAWeakStudyCountsTheWork) {
 }
 
 TEST(Study, NeverComparesFiguresInDifferentUnits) {
-  const Study study = study_of({point_on(1, {900}, "a", 1, "MB/s"), point_on(2, {1.8}, "a", 1, "GB/s")});
+  const Study study =
+      study_of({point_on(1, {900}, "a", 1, "MB/s"), point_on(2, {1.8}, "a", 1, "GB/s")});
   EXPECT_EQ(each(study, &Measurement::speedup).at(1), -1);
   EXPECT_EQ(name_of(fastest_point(study)), "none");
   EXPECT_THAT(largest_efficient(study), IsEmpty());
@@ -90,8 +97,8 @@ TEST(StudyHistory, TellsOnceOfAFallBeyondTheNoiseAndOfAFailure) {
 TEST(StudyEnergy, IsKnownOnlyWhereTheSamplesAreFineEnoughAndOfTheJobsOwnCards) {
   NodeSamples node{.cards = {{}, {}}};
   for (int second = 1; second < 20; ++second) {
-    node.samples.push_back({1.0 * second, second + 1.0, {}, {},
-                            {{.watts = second < 10 ? 100 : 300}, {.watts = 50}}});
+    node.samples.push_back(
+        {1.0 * second, second + 1.0, {}, {}, {{.watts = second < 10 ? 100 : 300}, {.watts = 50}}});
   }
   JobUsage job;
   add_samples(job, {node}, UsageSource::samples);

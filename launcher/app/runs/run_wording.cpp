@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "results/study_point.hpp"
+
 namespace gpujob::app {
 
 std::string elapsed_time(const RunSummary& run, std::int64_t now) {
@@ -16,6 +18,12 @@ std::string elapsed_time(const RunSummary& run, std::int64_t now) {
 std::string remark_on(const RunRecord& run) {
   Strings remarks;
   if (!run.summary.swept_node.empty()) remarks.push_back("node " + run.summary.swept_node);
+  if (const auto& study = run.summary.study) {
+    for (const StudyPart& part : study->parts) {
+      const Strings size = results::describe_size(part.place.size);
+      if (part.refusal.empty() && !size.empty()) remarks.push_back(join(size, " "));
+    }
+  }
   const auto attempts = std::ssize(run.summary.attempts);
   if (run.requeued && !is_over(run.summary.state)) {
     remarks.push_back("requeued after " + counted(attempts, "attempt"));

@@ -13,6 +13,8 @@
 #include "results/study_point.hpp"
 #include "results/wording.hpp"
 #include "script/grid.hpp"
+#include "script/launch.hpp"
+#include "script/template_advice.hpp"
 #include "track/route.hpp"
 #include "util/escape.hpp"
 #include "util/words.hpp"
@@ -27,13 +29,18 @@ std::string choice_at_site(const Request& request) {
   return join(split_words(request.queue + " " + request.gpu), ":");
 }
 
+[[noreturn]] void refuse_template(const script::JobTemplate& job_template) {
+  throw Error(
+      fmt::format("the {} template cannot carry a study, which must start its program many times",
+                  job_template.name),
+      "use command, python, cuda, mpi or torchrun, or give yours the parts `environment`, "
+      "`prepare`, `launch` and `finish`");
+}
+
 void check_study(const StudyRequest& request) {
-  if (!request.job_template.combines || !request.job_template.array.empty()) {
-    throw Error(fmt::format("the {} template cannot carry a study, which must start its program "
-                            "many times",
-                            request.job_template.name),
-                "use command, python, cuda, mpi or torchrun, or end yours as they end");
-  }
+  const script::JobTemplate& job_template = request.job_template;
+  if (!job_template.combines || job_template.takes > script::Takes::sources)
+    refuse_template(job_template);
   const double points = count_combinations(request.axes) *
                         static_cast<double>(request.sites.size() * request.sizes.size());
   if (points > kMostPoints) {
@@ -132,6 +139,7 @@ StudyJob make_job(Workspace& workspace, const StudyRequest& request, const SiteR
   StudyJob job{&asked.site, {{asked.site.name, choice_at_site(asked.request), "", counts}, axes}};
   const auto fill_in_input = [&] {
     const Values values = with_counts(first_values(axes), job);
+    job.input.around = script::Code{"study_end"};  // study_script() has the rest
     job.input.words = filled_in(request.terms.command, values);
     job.input.settings = filled_in(words_for_site(request.settings, asked), values);
     if (track::is_at(asked.site, workspace.host_name))
@@ -139,6 +147,8 @@ StudyJob make_job(Workspace& workspace, const StudyRequest& request, const SiteR
     return values;
   };
   fill_in_input();
+  // A bad setting is the user's to mend, and no refusal of the site's.
+  script::launch_of(request.job_template, job.input);
   try {
     plan_job(workspace, request, asked, size, job);
   } catch (const Error& error) {
@@ -165,6 +175,7 @@ std::string name_of_job(const StudyJob& job) {
 
 void tell_plans(Notices& notices, const PlannedStudy& study) {
   Strings notes;
+  Strings warnings;
   std::vector<Problem> left_out;
   std::int64_t jobs = 0;
   double points = 0;
@@ -178,6 +189,9 @@ void tell_plans(Notices& notices, const PlannedStudy& study) {
     }
     for (const std::string& text : template_notes(study.request.job_template, *job.plan))
       add_once(notes, text);
+    for (const std::string& text :
+         script::template_warnings(study.request.job_template, *job.site, {}, *job.plan, job.input))
+      add_once(warnings, text);
     const Resources& granted = job.plan->resources;
     ++jobs;
     points += count_combinations(job.part.axes);
@@ -185,6 +199,7 @@ void tell_plans(Notices& notices, const PlannedStudy& study) {
   }
   if (jobs == 0) throw Error(left_out);
   for (const std::string& text : notes) notices.note(text);
+  for (const std::string& text : warnings) notices.warn(text);
   for (const Problem& problem : left_out)
     notices.warn(problem.message + (problem.fix.empty() ? "" : "\n  fix: " + problem.fix));
   notices.note(fmt::format(
@@ -243,11 +258,8 @@ std::string study_script(Workspace& workspace, const PlannedStudy& study, const 
       fmt::format("source ./{} && study_enter {} || exit", kRunnerFile, run_id);
   site.setup.insert(site.setup.begin(), entry);
   std::string text = template_script(workspace, job_template, site, job.plan.value(), input, false);
-  if (text.find(entry) < text.find(code) && contains(text, code)) return text;
-  throw Error(fmt::format("the {} template cannot carry a study: it lacks the part `environment`, "
-                          "or starts its program by itself",
-                          job_template.name),
-              "start from a copy of a built-in one: gpujob templates command");
+  if (contains(text, entry) && contains(text, "launch()") && contains(text, code)) return text;
+  refuse_template(job_template);
 }
 
 std::vector<RunRecord> create_runs(Workspace& workspace, const PlannedStudy& study) {

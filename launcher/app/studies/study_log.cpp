@@ -45,7 +45,8 @@ std::string longest_word(std::string_view text) {
 }
 
 bool is_unreadable_number(std::string_view word) {
-  return has_digit_at(word, 0) || one_of(lower(word), "nan -nan +nan inf -inf +inf infinity -infinity");
+  return has_digit_at(word, 0) ||
+         one_of(lower(word), "nan -nan +nan inf -inf +inf infinity -infinity");
 }
 
 }  // namespace
