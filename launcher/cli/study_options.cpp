@@ -44,8 +44,8 @@ std::vector<app::StudySize> read_sizes(const Arguments& arguments, std::string& 
       throw Error(fmt::format("--{} cannot be a list too: a size is a count of one thing", name),
                   "give a list to only one of --gpus, --ntasks and --cpus");
     }
-    if (sizes.size() * counts.size() > kMostPoints) {
-      throw Error(fmt::format("--{} makes more than {} points", name, kMostPoints),
+    if (sizes.size() * counts.size() > script::kMaxCombinations) {
+      throw Error(fmt::format("--{} makes more than {} points", name, script::kMaxCombinations),
                   "list fewer sizes");
     }
     std::vector<app::StudySize> crossed;

@@ -8,15 +8,6 @@ namespace gpujob {
 // The figure that every study has, as its last.
 constexpr std::string_view kWallTime = "seconds";
 
-constexpr int kMostPoints = 10'000;
-
-// Not a whole number, which a few long axes would overflow.
-inline double count_combinations(const std::vector<Axis>& axes) {
-  double count = 1;
-  for (const Axis& axis : axes) count *= static_cast<double>(axis.values.size());
-  return count;
-}
-
 struct StudyFigure {
   std::string name;
   std::string pattern;  // empty for the wall time

@@ -45,7 +45,7 @@ void add_figure_cells(const StudyPoint& point, std::size_t figure, bool has_one_
   const auto efficiency = reading != nullptr ? reading->efficiency : std::nullopt;
   row.push_back(known(reading != nullptr ? reading->speedup : std::nullopt,
                       [](double speedup) { return fmt::format("{:.2f}", speedup); }));
-  row.push_back(known(efficiency, [](double share) { return format_percent(share, 0); }));
+  row.push_back(known(efficiency, [](double share) { return format_percent(share); }));
   if (efficiency < results::kEfficientEnough) row.back().tone = Tone::warning;
 }
 
@@ -81,7 +81,7 @@ std::string method_of(const Study& study) {
   const auto any_has = [&](const auto& test) { return std::ranges::any_of(study.points, test); };
   if (any_has([](const auto& point) { return point.counts() && point.readings[0].speedup; })) {
     text += fmt::format(
-        " Speed-up is of {}, against the smallest size that ran on the site{}.",
+        " Speed-up goes by \"{}\", against the smallest size that ran on the site{}.",
         terms.figures.front().name,
         terms.weak ? ", for work that grows with the size (weak scaling)" : " (strong scaling)");
   }

@@ -165,14 +165,6 @@ void decode(const Json& json, Value& value) {
   }
 }
 
-bool is_whole(const StudyTerms& study) {
-  return !study.figures.empty() && study.repeats > 0 && !study.parts.empty() &&
-         std::ranges::all_of(study.parts, [](const StudyPart& part) {
-           const double points = count_combinations(part.axes);
-           return points >= 1 && points <= kMostPoints;
-         });
-}
-
 void check_format(const Json& json) {
   const auto format = json.find("format");
   if (format == json.end() || !format->is_number_integer() || *format < 1) {
@@ -221,9 +213,7 @@ RunRecord read_record(std::string_view text) {
     damaged("its group or job name is not a plain name");
   }
   if (contains(run.script_name, "/")) damaged("its script's name is a path");
-  if (const auto& study = run.summary.study; study && !is_whole(*study)) {
-    damaged("its study lacks its figures or its points");
-  }
+  if (run.summary.study && run.summary.study->figures.empty()) damaged("its study has no figure");
   if (run.sent && !run.site_root.starts_with('/')) damaged("it has no site_root");
   return run;
 }

@@ -30,7 +30,7 @@ study_point() {
     printf '\n== %s point %d repeat %d: %s\n' "$gj_run" "$gj_point" "$gj_repeat" "${gj_words//[$'\n\r']/ }"
     study_clock
     gj_start=$gj_now
-    (launch "$@") || gj_status=$?
+    launch "$@" || gj_status=$?
     study_clock
     printf '\n== %s exit %d from %s to %s\n' "$gj_run" "$gj_status" "$gj_start" "$gj_now"
   done

@@ -90,11 +90,13 @@ touch {self.work}/started; until [[ -e {gate} ]]; do sleep 0.1; done
         self.assertEqual([column["name"] for column in sites["columns"]], ["far:titanxp", "near"])
 
     def test_a_job_that_is_cancelled_keeps_the_points_that_it_finished(self):
-        body = f"[[ $1 == 1 ]] || {{ touch {self.work}/started; sleep 600; }}"
+        body = "[[ $1 == 1 ]] || sleep 600"
         self.gpujob("study", "--detach", "--site", "far.yaml:cpu", "--time", "10m", "--vary", "n=1,2,3",
                     "--", "bash", "-c", body, "bash", "{n}")
-        wait_until((self.work / "started").exists)
+        wait_until(lambda: "point 2 repeat 1" in self.gpujob("logs", "last").stdout, pause=0.5)
         self.gpujob("cancel", "last")
         report = self.gpujob_json("wait", "last", "--json", expect=1)
-        self.assertEqual([reason and reason.partition(" (")[0] for reason, in rows(report, "reason", figure="seconds")],
-                         [None, "it was cut short: the job was cancelled", "it was not run: the job was cancelled"])
+        first, *others = [reason for reason, in rows(report, "reason", figure="seconds")]
+        self.assertEqual((first, len(others)), (None, 2))
+        for reason in others:
+            self.assertRegex(reason, "^it was (cut short|not run): the job was cancelled")

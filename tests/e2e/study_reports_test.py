@@ -80,11 +80,11 @@ class StudyReportsTest(GpujobTest):
             self.assertIn("speed is 50 ns/day and was 100 ns/day", " ".join(self.gpujob("history", "--format", name).stdout.split()))
         self.assertNotIn("points", self.gpujob_json("history", "--json", "--site", "psmn"))
 
-    def test_wait_ends_a_benchmark_and_a_study_with_a_table_each(self):
-        benchmark = self.gpujob("submit", self.write("job.sh", "#!/bin/bash\ntrue\n"), "--detach").stdout.strip()
+    def test_wait_ends_another_run_and_a_study_with_a_table_each(self):
+        other = self.gpujob("submit", self.write("job.sh", "#!/bin/bash\ntrue\n"), "--detach").stdout.strip()
         study = self.study(gpus="1")
-        self.assertRegex(self.gpujob("wait", benchmark, study).stdout, f"(?s){benchmark}.*completed.*Study of amdahl.sh")
-        report = self.gpujob_json("wait", benchmark, study, "--json")
+        self.assertRegex(self.gpujob("wait", other, study).stdout, f"(?s)completed +{other}.*Study of amdahl.sh")
+        report = self.gpujob_json("wait", other, study, "--json")
         self.assertEqual((len(report["runs"]), rows(report, "value")), (2, [(100,)]))
 
     @unittest.skipUnless(CHROMIUM, "chromium is not installed")
@@ -110,5 +110,5 @@ class StudyReportsTest(GpujobTest):
                 self.assertAlmostEqual(height / ideal, share, delta=0.01)
         for chart in charts:
             picture = ElementTree.fromstring(urllib.parse.unquote(chart["file"].partition(",")[2]))
-            self.assertIn("alert(1)", "".join(picture.itertext()))
+            self.assertIn("<script>", "".join(picture.itertext()))
             self.assertIn(chart["title"], "".join(picture.itertext()))

@@ -36,7 +36,7 @@ class StudyTest(GpujobTest):
     def test_the_table_names_the_fastest_point_and_the_largest_efficient_size(self):
         done = self.gpujob("study", "--repeat", "2", *SCALING)
         self.assertIn("3 points, 2 repeats each, in 3 jobs: at most 7 GPU-hours", done.stderr)
-        self.assertRegex(done.stdout, r"local +2 +166.7 +±0.0% +1.67 +83% ")
+        self.assertRegex(done.stdout, r"local +2 +166.7 +±0.0% +1.67 +83.3% ")
         self.assertIn("fastest  local gpus=4: speed is 250 ns/day", done.stdout)
         self.assertIn("the largest size that is still 70% efficient is 2 GPUs, at 83%", done.stdout)
         report = self.gpujob_json("report", "last", "--json")
@@ -168,10 +168,10 @@ esac
 
     def test_a_dry_run_shows_each_job_and_names_what_a_site_cannot_grant(self):
         self.write("md.tpr", "")
-        done = self.gpujob("study", "--dry-run", "--site", "psmn:l4,delta", "--account", "abcd-delta-gpu", "--gpus", "1,2,4",
+        done = self.gpujob("study", "--dry-run", "--site", "grace:a100,delta", "--account", "abcd-delta-gpu", "--gpus", "1,2,4",
                            "--time", "30m", "--module", "delta:gromacs/2024", "--module", "fftw", "--",
                            "gmx", "mdrun", "-s", "md.tpr", "-ntmpi", "{gpus}", "{steps}")
-        self.assertRegex(done.stderr, r"psmn:l4 gpus=4 is left out: .* 2 GPUs per node.*\n +fix: ")
+        self.assertRegex(done.stderr, r"grace:a100 gpus=4 is left out: .* 2 GPUs per node.*\n +fix: ")
         self.assertIn("5 points, 1 repeat each, in 5 jobs: at most 5 GPU-hours", done.stderr)
         self.assertIn("add --input md.tpr", done.stderr)
         self.assertIn("{steps} is not varied", done.stderr)

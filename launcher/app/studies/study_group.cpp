@@ -11,7 +11,6 @@
 #include "app/scripts/template_job.hpp"
 #include "app/studies/study_words.hpp"
 #include "results/study_point.hpp"
-#include "results/wording.hpp"
 #include "script/grid.hpp"
 #include "script/launch.hpp"
 #include "script/template_advice.hpp"
@@ -41,12 +40,12 @@ void check_study(const StudyRequest& request) {
   const script::JobTemplate& job_template = request.job_template;
   if (!job_template.combines || job_template.takes > script::Takes::sources)
     refuse_template(job_template);
-  const double points = count_combinations(request.axes) *
-                        static_cast<double>(request.sites.size() * request.sizes.size());
-  if (points > kMostPoints) {
-    throw Error(
-        fmt::format("this study has {:.0f} points, and the most is {}", points, kMostPoints),
-        "vary fewer values, or split it into several studies");
+  const std::size_t points =
+      script::combination_count(request.axes) * request.sites.size() * request.sizes.size();
+  if (points > script::kMaxCombinations) {
+    throw Error(fmt::format("this study has {} points, and the most is {}", points,
+                            script::kMaxCombinations),
+                "vary fewer values, or split it into several studies");
   }
   Strings labels;
   for (const SiteRequest& asked : request.sites) {
@@ -173,41 +172,52 @@ std::string name_of_job(const StudyJob& job) {
   return join(words, " ");
 }
 
+// Each reason once.
+std::vector<Problem> jobs_left_out(const PlannedStudy& study) {
+  constexpr std::size_t kMostJobsNamed = 6;
+  std::vector<Problem> reasons;
+  std::map<std::string, Strings> names;
+  for (const StudyJob& job : study.jobs) {
+    if (job.plan) continue;
+    if (!names.contains(job.part.refusal)) reasons.push_back({job.part.refusal, job.part.fix});
+    add_once(names[job.part.refusal], name_of_job(job));
+  }
+  for (Problem& reason : reasons) {
+    const Strings& own = names[reason.message];
+    reason.message = fmt::format("{} {} left out: {}", first_few(own, kMostJobsNamed),
+                                 own.size() == 1 ? "is" : "are", reason.message);
+  }
+  return reasons;
+}
+
 void tell_plans(Notices& notices, const PlannedStudy& study) {
+  const script::JobTemplate& job_template = study.request.job_template;
   Strings notes;
   Strings warnings;
-  std::vector<Problem> left_out;
   std::int64_t jobs = 0;
-  double points = 0;
-  double gpu_hours = 0;
+  std::int64_t points = 0;
+  double gpu_seconds = 0;
   for (const StudyJob& job : study.jobs) {
-    if (!job.plan) {
-      const std::string message = name_of_job(job) + " is left out: " + job.part.refusal;
-      if (left_out.empty() || left_out.back().message != message)
-        left_out.push_back({message, job.part.fix});
-      continue;
-    }
-    for (const std::string& text : template_notes(study.request.job_template, *job.plan))
-      add_once(notes, text);
+    if (!job.plan) continue;
+    for (const std::string& text : template_notes(job_template, *job.plan)) add_once(notes, text);
     for (const std::string& text :
-         script::template_warnings(study.request.job_template, *job.site, {}, *job.plan, job.input))
+         script::template_warnings(job_template, *job.site, {}, *job.plan, job.input))
       add_once(warnings, text);
     const Resources& granted = job.plan->resources;
     ++jobs;
-    points += count_combinations(job.part.axes);
-    gpu_hours += static_cast<double>(granted.seconds) * granted.nodes * granted.gpus / 3600;
+    points += static_cast<std::int64_t>(script::combination_count(job.part.axes));
+    gpu_seconds += static_cast<double>(granted.seconds) * granted.nodes * granted.gpus;
   }
-  if (jobs == 0) throw Error(left_out);
+  for (const Problem& reason : jobs_left_out(study))
+    warnings.push_back(reason.message + (reason.fix.empty() ? "" : "\n  fix: " + reason.fix));
   for (const std::string& text : notes) notices.note(text);
   for (const std::string& text : warnings) notices.warn(text);
-  for (const Problem& problem : left_out)
-    notices.warn(problem.message + (problem.fix.empty() ? "" : "\n  fix: " + problem.fix));
-  notices.note(fmt::format(
-      "{}, {} each, in {}: {}", results::format_count(points, "point"),
-      counted(study.terms.repeats, "repeat"), counted(jobs, "job"),
-      gpu_hours > 0 ? fmt::format("at most {:g} GPU-hour{}", std::ceil(gpu_hours * 100) / 100,
-                                  gpu_hours == 1 ? "" : "s")
-                    : "no GPU-hours"));
+  const double hours = std::ceil(gpu_seconds / 36) / 100;
+  notices.note(fmt::format("{}, {} each, in {}: {}", counted(points, "point"),
+                           counted(study.terms.repeats, "repeat"), counted(jobs, "job"),
+                           hours > 0
+                               ? fmt::format("at most {} GPU-hour{}", hours, hours == 1 ? "" : "s")
+                               : "no GPU-hours"));
 }
 
 }  // namespace
@@ -223,6 +233,9 @@ PlannedStudy plan_study(Workspace& workspace, const StudyRequest& request) {
         study.jobs.push_back(make_job(workspace, request, asked, size, axes));
     }
   }
+  const StudyJob* first =
+      first_that(study.jobs, [](const StudyJob& job) { return job.plan.has_value(); });
+  if (first == nullptr) throw Error(jobs_left_out(study));
   if (study.terms.scaled.empty()) {
     const auto has_none = [](const StudyJob& job) { return job.part.place.size.gpus == 0; };
     study.terms.scaled = std::ranges::any_of(study.jobs, has_none) ? "nodes" : "gpus";
@@ -234,9 +247,7 @@ PlannedStudy plan_study(Workspace& workspace, const StudyRequest& request) {
     study.files.push_back(std::move(file));
   }
   // A template's complaint about the words must come before any talk of what they will cost.
-  const auto* first =
-      first_that(study.jobs, [](const StudyJob& job) { return job.plan.has_value(); });
-  if (first != nullptr) study_script(workspace, study, *first, "RUN");
+  study_script(workspace, study, *first, "RUN");
   tell_plans(workspace.notices, study);
   return study;
 }

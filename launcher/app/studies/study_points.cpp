@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <csignal>
+
 #include "app/runs/diagnosis.hpp"
 #include "app/runs/usage_lookup.hpp"
 #include "app/studies/study_log.hpp"
@@ -81,7 +83,7 @@ class PointJudge {
     point.readings.resize(terms_.figures.size());
     int ended = 0;
     for (const Repeat& repeat : repeats) {
-      if (!repeat.exit_status) continue;
+      if (!repeat.exit_status || ended_with_its_job(repeat)) continue;
       if (!take_repeat(point, repeat)) return;
       ++ended;
     }
@@ -95,6 +97,14 @@ class PointJudge {
     } else {
       fail_point(point, repeats.empty() ? "it was not run" : "it was cut short", fate_of_job());
     }
+  }
+
+  // The scheduler's signal may reach the program a moment before it ends the job's script.
+  bool ended_with_its_job(const Repeat& repeat) const {
+    constexpr int kTerminated = 128 + SIGTERM;
+    const RunState state = run_.summary.state;
+    return repeat.exit_status == kTerminated &&
+           (state == RunState::timeout || state == RunState::cancelled);
   }
 
   // False if it makes the point fail.

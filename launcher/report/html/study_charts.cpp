@@ -67,7 +67,7 @@ void set_ticks(LineChart& chart, const std::map<double, std::string>& ticks, dou
 LineChart figure_chart(const StudyFigure& figure, const Measurement& sample, std::string x_name) {
   return {figure.pattern.empty() ? "Wall time" : figure.name,
           figure.lower_is_better ? "lower is better" : "higher is better", std::move(x_name),
-          sample.unit.empty() ? figure.name : sample.unit};
+          sample.unit.empty() || figure.pattern.empty() ? figure.name : sample.unit};
 }
 
 LineChart::Point measured_at(double x, const Measurement& reading) {
