@@ -26,7 +26,7 @@ std::string waiting_text(double seconds) {
 }
 
 std::string hours_text(double hours) {
-  return hours < 100 ? fmt::format("{:.2g}", hours) : fmt::format("{:.0f}", hours);
+  return fmt::format("{:.{}f}", hours, hours < 0.01 ? 5 : hours < 10 ? 3 : 1);
 }
 
 Cell known(std::optional<double> value, const auto& spell) { return {value ? spell(*value) : ""}; }

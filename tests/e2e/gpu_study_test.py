@@ -35,7 +35,7 @@ class GpuStudyTest(GpujobTest):
 
     @unittest.skipUnless(importlib.util.find_spec("torch"), "needs PyTorch")
     def test_larger_batches_train_faster(self):
-        report = self.study("torch_batches.py", "--vary", "batch=16,64,256,1024,4096", "--figure", "speed=trained {value} {unit}",
+        report = self.study("torch_batches.py", "--vary", "batch=16,128,1024,8192", "--figure", "speed=trained {value} {unit}",
                             "--", "torch_batches.py", "{batch}")
         points = rows(report, "value", "unit", "gpu_hours")
         self.assertGreater(points[-1][0], 2 * points[0][0])

@@ -1,6 +1,7 @@
 #include "app/studies/study_log.hpp"
 
 #include <cmath>
+#include <cstring>
 
 #include "diagnose/log_line.hpp"
 #include "util/words.hpp"
@@ -99,16 +100,17 @@ StudyLogReader::StudyLogReader(const std::string& run_id, const std::vector<Stud
 }
 
 void StudyLogReader::feed(std::string_view bytes) {
-  // A progress bar ends its lines with a return alone.
-  const auto is_line_end = [](char c) { return c == '\n' || c == '\r'; };
+  std::size_t to_newline = std::min(bytes.find('\n'), bytes.size());
   while (!bytes.empty()) {
-    const auto length =
-        static_cast<std::size_t>(std::ranges::find_if(bytes, is_line_end) - bytes.begin());
+    // A progress bar ends its lines with a return alone.
+    const std::size_t length = std::min(bytes.substr(0, to_newline).find('\r'), to_newline);
     unfinished_ += bytes.substr(0, std::min(length, kLongestLine - unfinished_.size()));
     const std::size_t taken = std::min(length + 1, bytes.size());
     bytes_ += static_cast<std::int64_t>(taken);
     bytes.remove_prefix(taken);
     if (taken == length) return;
+    to_newline =
+        length < to_newline ? to_newline - taken : std::min(bytes.find('\n'), bytes.size());
     read_line(unfinished_, bytes_);
     unfinished_.clear();
   }
@@ -119,7 +121,7 @@ std::vector<std::vector<Repeat>> StudyLogReader::finish() {
   return std::move(points_);
 }
 
-void StudyLogReader::read_line(std::string_view line, std::int64_t next_byte) {
+void StudyLogReader::read_line(const std::string& line, std::int64_t next_byte) {
   if (line.starts_with(marker_)) {
     read_marker(split_words(line.substr(marker_.size(), 200), ":"), next_byte);
   } else if (running_ != nullptr) {
@@ -150,16 +152,15 @@ void StudyLogReader::read_marker(const Strings& words, std::int64_t next_byte) {
   }
 }
 
-void StudyLogReader::find_figures(std::string_view line) {
-  if (diagnose::needs_cleaning(line)) {
-    diagnose::clean(line, plain_);
-    line = plain_;
-  }
-  const std::string lowered = lower(line);
+void StudyLogReader::find_figures(const std::string& raw) {
+  const bool is_clean = !diagnose::needs_cleaning(raw);
+  if (!is_clean) diagnose::clean(raw, plain_);
+  const std::string& line = is_clean ? raw : plain_;
   for (const Search& search : searches_) {
-    if (!contains(lowered, search.word) || !search.pattern.matches(in_line_breaks(lowered)))
-      continue;
-    Values words = search.pattern.captures(in_line_breaks(line));
+    if (strcasestr(line.c_str(), search.word.c_str()) == nullptr) continue;
+    const std::string spaced = in_line_breaks(line);
+    if (!search.pattern.matches(lower(spaced))) continue;
+    Values words = search.pattern.captures(spaced);
     std::optional<Amount> amount = read_amount(words["value"]);
     // A heading may match too. But a run that went astray must not keep an earlier figure.
     if (!amount && !is_unreadable_number(words["value"])) continue;

@@ -45,9 +45,9 @@ class StudyLogReader {
     std::string unit;
   };
 
-  void read_line(std::string_view line, std::int64_t next_byte);
+  void read_line(const std::string& line, std::int64_t next_byte);
   void read_marker(const Strings& words, std::int64_t next_byte);
-  void find_figures(std::string_view line);
+  void find_figures(const std::string& raw);
 
   std::string marker_;
   std::size_t figures_;
