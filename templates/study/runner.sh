@@ -2,10 +2,10 @@
 # none that the program is to inherit. They need bash 4.1.
 # shellcheck shell=bash
 
-# study_enter RUN: a study's jobs start in one folder, and their programs write the same names.
+# study_enter RUN FOLDER: a study's jobs start in one folder, and their programs write the same names.
 study_enter() {
   gj_run=$1
-  mkdir -p -- "$gj_run" && cp -Rpf inputs/. "$gj_run" && cd -- "$gj_run" || exit
+  mkdir -p -- "$2" && cp -Rf inputs/. "$2" && cd -- "$2" || exit
 }
 
 # Sets gj_now to the seconds since 1970, with a point in any locale.

@@ -15,7 +15,8 @@ from support.studies import SPEED, rows, write_program
 
 # The test cluster's nodes claim more cores than the machine may have.
 OPEN_MPI = ("setup: export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_btl=self,vader"
-            " OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_oob_tcp_if_include=lo\n")
+            " OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_oob_tcp_if_include=lo"
+            " OMPI_MCA_mpi_yield_when_idle=1\n")
 MELT = """\
 units lj
 lattice fcc 0.8442

@@ -94,8 +94,9 @@ Strings with_whole_paths(Strings settings, const std::string& folder) {
     const auto [name, value] = cut(setting, '=');
     const std::filesystem::path path = std::filesystem::path(folder) / value;
     std::error_code ignored;
-    if (one_of(lower(name), "env image") && !value.empty() && exists(path, ignored))
-      setting = name + "=" + absolute_path(path);
+    const bool is_here = lower(name) == "env" ? exists(path / "bin", ignored)
+                                              : lower(name) == "image" && exists(path, ignored);
+    if (is_here && !value.empty()) setting = name + "=" + absolute_path(path);
   }
   return settings;
 }
@@ -265,8 +266,8 @@ std::string study_script(Workspace& workspace, const PlannedStudy& study, const 
   script::TemplateInput input = job.input;
   input.around = script::Code{code + "study_end"};
   Site site = *job.site;
-  const std::string entry =
-      fmt::format("source ./{} && study_enter {} || exit", kRunnerFile, run_id);
+  const std::string entry = fmt::format("source ./{} && study_enter {} {}/work || exit",
+                                        kRunnerFile, run_id, store::run_folder("../..", run_id));
   site.setup.insert(site.setup.begin(), entry);
   std::string text = template_script(workspace, job_template, site, job.plan.value(), input, false);
   if (contains(text, entry) && contains(text, "launch()") && contains(text, code)) return text;
