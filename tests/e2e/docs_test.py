@@ -9,6 +9,7 @@ from support.harness import BUILT_IN_SITES, GPUJOB, ROOT, GpujobTest
 PAGES = [ROOT / "README.md", ROOT / "ARCHITECTURE.md", *sorted((ROOT / "docs").glob("*.md"))]
 TUTORIAL = ROOT / "docs/tutorial.md"
 RECIPES = ROOT / "docs/recipes.md"  # recipes_test.py runs these
+PORT = ROOT / "docs/port.md"  # port_test.py runs its transcript
 SHOWN = re.compile(r"(?:^(?: {4})?(?:\$ )?|&& )gpujob (?=\S)((?:(?! && | > | \| | +#).)*)", re.M)
 # These need another machine, a terminal, or runs or jobs of one's own, so only their options are checked.
 ELSEWHERE = re.compile(r"--login|--practice|\bRUN\b|\b471\d\b|site:|last@|^compare last$")
@@ -127,7 +128,8 @@ class Examples(GpujobTest):
 
     def test_every_command_is_accepted(self):
         self.make_the_files_they_name()
-        lines = [line for page in PAGES if page not in (TUTORIAL, RECIPES) for line in shown_commands(page)]
+        lines = [line for page in PAGES if page not in (TUTORIAL, RECIPES, PORT)
+                 for line in shown_commands(page)]
         self.assertGreater(len(lines), 40)
         for line in lines:
             with self.subTest(line):
@@ -144,7 +146,7 @@ class Pages(unittest.TestCase):
         for page in PAGES:
             for line in shown_commands(page):
                 with self.subTest(page=page.name, line=line):
-                    self.assertFalse(retired.intersection(re.split("[ ,:]", line)))
+                    self.assertFalse(retired.intersection(re.split("[ ,:]", re.sub(r"--from \S+", "", line))))
 
     def test_every_link_leads_to_a_file_and_a_heading(self):
         for page in PAGES:
