@@ -18,6 +18,7 @@ add_folder(sched USES util model)
 add_folder(plan USES util model sched)
 add_folder(script USES util model sched)
 add_folder(check USES util model config shell sched plan)
+add_folder(port USES util model shell sched plan check)
 add_folder(diagnose USES util model config sched plan)
 add_folder(discover USES util model plan sched)
 add_folder(teach USES util model plan sched script LIBRARIES cmark)
@@ -28,10 +29,10 @@ add_folder(store USES util model exec LIBRARIES nlohmann_json::nlohmann_json)
 add_folder(track USES util model sched exec store LIBRARIES Threads::Threads)
 add_folder(app USES util model config plan sched script check diagnose discover teach results exec store track
            LIBRARIES Threads::Threads)
-add_folder(cli USES util model config plan sched script check diagnose discover teach results report exec store track app
+add_folder(cli USES util model config plan sched script check port diagnose discover teach results report exec store track app
            LIBRARIES Boost::program_options nlohmann_json::nlohmann_json)
 # These never see much data, and -O1 compiles them a third faster.
-foreach(name model config sched plan script discover teach exec app cli)
+foreach(name model config sched plan script port discover teach exec app cli)
   target_compile_options(gpujob_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 # With -O2, the JSON parser calls a function for each byte.

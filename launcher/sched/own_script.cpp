@@ -76,4 +76,31 @@ std::string directive_header(std::string_view script, Scheduler scheduler) {
   return continues ? header + "\n" : header;
 }
 
+std::optional<std::string> plain_directive(std::string_view text) {
+  text = trim(text);
+  if (starts_directive(text)) text = trim(text.substr(std::min(text.find(' '), text.size())));
+  const bool is_plain = text.starts_with('-') && !contains(text, "\n") && !text.ends_with('\\') &&
+                        printable(text) == text;
+  return is_plain ? std::optional(std::string(text)) : std::nullopt;
+}
+
+ExtendedScript with_directives(std::string_view script, const Strings& directives,
+                               Scheduler scheduler) {
+  Strings lines = split_lines(script);
+  int line = first_command_line(lines, scheduler);
+  while (line > 1 && trim(lines[line - 2]).empty() &&
+         !(line > 2 && lines[line - 3].ends_with('\\')))
+    --line;
+  const Strings added = mapped(directives, [&](const std::string& text) {
+    return directive_line(scheduler, {.as_written = text});
+  });
+  lines.insert(lines.begin() + line - 1, added.begin(), added.end());
+  return {join(lines, "\n") + "\n", line};
+}
+
+std::string header_after(const std::string& header, const Strings& job_ids, const Site& site) {
+  const Options own = options_in_force(split_lines(header), site);
+  return header + traits(site.scheduler).dialect.start_after(job_ids, own, site.scheduler);
+}
+
 }  // namespace gpujob::sched

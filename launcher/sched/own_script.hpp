@@ -26,4 +26,19 @@ OwnScript read_own_script(const NamedText& file, const Site& site, const Values&
 // The comments that the scheduler would read, for another script to carry.
 std::string directive_header(std::string_view script, Scheduler scheduler);
 
+// What was typed for one more directive, without a prefix. Nothing unless it is one line of
+// options.
+std::optional<std::string> plain_directive(std::string_view text);
+
+struct ExtendedScript {
+  std::string text;
+  int first_added = 0;  // a line's number
+};
+// With these directives below its own, where they outrank those.
+ExtendedScript with_directives(std::string_view script, const Strings& directives,
+                               Scheduler scheduler);
+
+// The header, and what makes its job start once these jobs have completed.
+std::string header_after(const std::string& header, const Strings& job_ids, const Site& site);
+
 }  // namespace gpujob::sched

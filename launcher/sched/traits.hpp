@@ -33,6 +33,9 @@ struct Dialect {
   // Reports the other faults that only this scheduler's directives can have.
   void (*check)(const Directives&, const Asked&, const Strings& lines, const Site&,
                 Findings&) = nullptr;
+  // The lines to add to a script's own directives, so that it starts once these jobs have
+  // completed.
+  std::string (*start_after)(const Strings& job_ids, const Options& own, Scheduler) = nullptr;
   // For a script with none of these directives: whose are read instead, and with which prefix.
   Scheduler (*translates)(const Strings& lines) = nullptr;
   std::string_view translated_prefix;
@@ -91,6 +94,7 @@ struct JobEnvironment {
 class JobInquiry;     // job_inquiry.hpp
 class Occupancy;      // occupancy.hpp
 struct NodeSampling;  // node_sampling.hpp
+struct Porting;       // portable.hpp
 
 struct Traits {
   std::string_view family;  // its folder here, and a variable of templates and known errors
@@ -116,6 +120,7 @@ struct Traits {
   const JobInquiry* inquiry = nullptr;
   const Occupancy* occupancy = nullptr;
   const NodeSampling* sampling = nullptr;
+  const Porting* porting = nullptr;
 };
 
 const Traits& traits(Scheduler scheduler);

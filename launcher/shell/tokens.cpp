@@ -83,6 +83,7 @@ class Lexer {
     while (sees_one_of(" \t") || sees("\\\n")) take(sees("\\") ? 2 : 1);
     if (!sees("#")) return;
     result_.comment_lines.push_back(line_);
+    result_.comment_starts.push_back(at_);
     take(rest_of_line().size());
   }
 

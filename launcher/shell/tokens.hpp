@@ -35,7 +35,8 @@ struct SyntaxFault {
 struct TokenizedScript {
   std::vector<Token> tokens;  // the last is of kind `end`
   std::vector<int> comment_lines;
-  std::vector<int> broken_continuations;  // lines that end in a backslash and a space
+  std::vector<std::size_t> comment_starts;  // the offset of each in the text
+  std::vector<int> broken_continuations;    // lines that end in a backslash and a space
   std::optional<SyntaxFault> fault;
   std::optional<SyntaxFault> doubt;  // bash goes on, but not as the writer can have meant it
 };

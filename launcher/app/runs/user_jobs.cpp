@@ -3,13 +3,17 @@
 #include <fmt/core.h>
 
 #include "app/files.hpp"
+#include "app/programs.hpp"
 #include "app/runs/job_files.hpp"
 #include "app/runs/run_group.hpp"
 #include "app/scripts/template_job.hpp"
+#include "check/check.hpp"
 #include "plan/resolve.hpp"
 #include "sched/traits.hpp"
 #include "track/route.hpp"
 #include "track/wrapper.hpp"
+#include "util/encoding.hpp"
+#include "util/escape.hpp"
 #include "util/quantity.hpp"
 #include "util/words.hpp"
 
@@ -55,6 +59,31 @@ void check_choice(Workspace& workspace, const SiteRequest& asked, const sched::O
       ":{} has no effect: the script's directives choose its queue and its GPUs", choice));
 }
 
+sched::ExtendedScript extended(const NamedText& file, const SiteRequest& asked) {
+  if (!asked.site.has_scheduler()) {
+    throw Error(fmt::format("{} has no scheduler, so there is no --directive", asked.site.name),
+                "leave it out, or name a cluster with --site");
+  }
+  const Strings directives = mapped(asked.request.options.directives, [](const std::string& text) {
+    if (const auto plain = sched::plain_directive(text)) return *plain;
+    throw Error(fmt::format("--directive cannot be \"{}\"", one_line(text, Breaks::shown)),
+                "give one option on one line, such as --directive=--mail-type=END");
+  });
+  return sched::with_directives(Decoder().decode(file.text), directives, asked.site.scheduler);
+}
+
+// The script keeps its own text, so that the lines which a log names are those of the user's file.
+void add_directives(sched::OwnScript& script, const NamedText& file, const SiteRequest& asked,
+                    const Values& environment) {
+  sched::OwnScript longer =
+      sched::read_own_script({"--directive", extended(file, asked).text}, asked.site, environment);
+  if (!longer.directives)
+    longer.directives = sched::directive_header(longer.text, longer.scheduler);
+  longer.file_name = script.file_name;
+  longer.text = script.text;
+  script = std::move(longer);
+}
+
 // Queue and time stand until the scheduler says what it granted.
 void record_script(Workspace& workspace, const sched::OwnScript& script, RunRecord& run) {
   run.summary.queue = script.queue;
@@ -93,11 +122,40 @@ ReadyJob prepare_program(Workspace& workspace, JobInput input, const Strings& so
   return {std::move(input), std::move(script), std::move(upload.files), plan};
 }
 
+Findings check_submission(Workspace& workspace, const SiteRequest& asked, const NamedText& file) {
+  const auto findings_of = [&](const std::string& text) {
+    return check::check_script({file.name, text}, asked.site, workspace.catalogue(), programs());
+  };
+  const auto added = static_cast<int>(asked.request.options.directives.size());
+  if (added == 0) return findings_of(file.text);
+  const sched::ExtendedScript script = extended(file, asked);
+  Findings findings = findings_of(script.text);
+  // To outrank the script's own directive is what the option is for.
+  std::erase_if(findings, [&](const Finding& finding) {
+    return finding.rule == "repeated-option" && finding.line >= script.first_added;
+  });
+  for (Finding& finding : findings) {
+    if (finding.line >= script.first_added + added) {
+      finding.line -= added;
+    } else if (finding.line >= script.first_added) {
+      finding.message = fmt::format("from --directive, `{}`: {}", finding.excerpt, finding.message);
+      finding.excerpt.clear();
+      finding.line = 0;
+    }
+  }
+  return findings;
+}
+
 ReadyJob prepare_script(Workspace& workspace, JobInput input, const NamedText& file) {
   const bool starts_here = track::is_at(input.asked.site, workspace.host_name);
   // Here, unlike behind ssh, the environment is known.
-  const sched::OwnScript script = sched::read_own_script(
-      file, input.asked.site, starts_here ? workspace.environment() : Values{});
+  const Values environment = starts_here ? workspace.environment() : Values{};
+  sched::OwnScript script = sched::read_own_script(file, input.asked.site, environment);
+  std::string shown = script.text;
+  if (!input.asked.request.options.directives.empty()) {
+    add_directives(script, file, input.asked, environment);
+    shown = extended(file, input.asked).text;
+  }
   check_choice(workspace, input.asked, script);
   input.outputs = output_patterns(input.outputs);
   std::vector<JobFile> files = gather_files(workspace.notices, {}, input.inputs).files;
@@ -109,7 +167,7 @@ ReadyJob prepare_script(Workspace& workspace, JobInput input, const NamedText& f
   }
   // Where the user's own folder is at hand, the job starts there, as it would with sbatch.
   if (starts_here) files.clear();
-  return {std::move(input), script.text, std::move(files), std::nullopt, script, starts_here};
+  return {std::move(input), std::move(shown), std::move(files), std::nullopt, script, starts_here};
 }
 
 RunRecord create_run(Workspace& workspace, const ReadyJob& job) {
@@ -132,7 +190,12 @@ RunRecord create_run(Workspace& workspace, const ReadyJob& job) {
     run.outputs = job.input.outputs;
     run.origin = absolute_path(".");
   }
-  group.save(run, job.script);
+  if (!job.after.empty()) {
+    run.directives = sched::header_after(
+        run.directives.value_or(sched::directive_header(job.script, site.scheduler)), job.after,
+        site);
+  }
+  group.save(run, job.user_script ? job.user_script->text : job.script);
   return group.take_runs().front();
 }
 

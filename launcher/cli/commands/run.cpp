@@ -1,15 +1,25 @@
 #include "app/runs/run_selection.hpp"
+#include "cli/after_option.hpp"
 #include "cli/request_options.hpp"
 #include "cli/run_outcome.hpp"
+#include "plan/resolve.hpp"
 
 namespace gpujob::cli {
 namespace {
 
-ExitCode run_program(Workspace& workspace, const Arguments& arguments) {
-  const app::ReadyJob job = app::prepare_program(workspace, read_job_input(workspace, arguments),
-                                                 arguments.operands, arguments.all("nvcc-flags"));
+ExitCode run_program(Workspace& workspace, const Arguments& given) {
+  Arguments arguments = given;
+  if (is_after_job(given)) arguments.options["site"] = {cluster_name(workspace, given)};
+  const app::JobInput input = read_job_input(workspace, arguments);
+  // A request that cannot be granted is refused before a long wait, and not after it.
+  if (arguments.has("after"))
+    plan::resolve(input.asked.site, input.asked.request, workspace.catalogue());
+  const std::optional<app::Parents> parents = await_parents(workspace, input.asked.site, arguments);
+  if (!parents) return ExitCode::interrupted;
+  const app::ReadyJob job =
+      app::prepare_program(workspace, input, arguments.operands, arguments.all("nvcc-flags"));
   if (is_dry_run(arguments)) return show_dry_run(workspace, job.input.asked.site, job.script);
-  const RunRecord run = app::create_run(workspace, job);
+  const RunRecord run = app::create_run_after(workspace, job, *parents);
   const ExitCode code = launch(workspace, {run}, arguments, Echo::program);
   if (code != ExitCode::failed) return code;
   const int status =
@@ -32,8 +42,8 @@ Command run_command() {
               "with the site's flags, shows the output as it comes, and exits with the "
               "program's status.",
           .operands = {"FILE... [-- ARGS]", 1, kAnyNumber, Completion::file, true},
-          .options = std::vector{flags, no_usage_option()} + file_options() + launch_options() +
-                     request_options(),
+          .options = std::vector{flags, after_option(), no_usage_option()} + file_options() +
+                     launch_options() + request_options(),
           .run = run_program};
 }
 

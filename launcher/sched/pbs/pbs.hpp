@@ -17,6 +17,8 @@ Asked asked_of_pbs(const Directives& directives, const Site& site, Findings& fin
 void check_qsub_options(const Directives& directives, const Asked& asked, const Strings& lines,
                         const Site& site, Findings& findings);
 void describe_qsub_script(OwnScript& script, const Options& options, const Values& environment);
+std::string qsub_start_after(const Strings& job_ids, const Options& own, Scheduler scheduler);
+const Porting* pbs_porting(Scheduler scheduler);
 const JobInquiry* pbs_inquiry(Scheduler scheduler);
 const Occupancy* pbs_occupancy();
 const NodeSampling* pbs_sampling(Scheduler scheduler);

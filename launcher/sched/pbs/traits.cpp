@@ -17,7 +17,8 @@ Traits pbs_family(Scheduler scheduler, const Backend& backend) {
                       .write = write_qsub_directives,
                       .read_line = read_qsub_line,
                       .read_request = asked_of_pbs,
-                      .check = check_qsub_options},
+                      .check = check_qsub_options,
+                      .start_after = qsub_start_after},
           .job = {.variable_prefix = "PBS_",
                   .job_number = "${PBS_JOBID%%.*}",
                   .rank_count = "$(wc -l < \"$PBS_NODEFILE\")",
@@ -30,7 +31,8 @@ Traits pbs_family(Scheduler scheduler, const Backend& backend) {
           .read_survey = read_pbs_survey,
           .inquiry = pbs_inquiry(scheduler),
           .occupancy = pbs_occupancy(),
-          .sampling = pbs_sampling(scheduler)};
+          .sampling = pbs_sampling(scheduler),
+          .porting = pbs_porting(scheduler)};
 }
 
 }  // namespace

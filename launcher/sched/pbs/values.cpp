@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "sched/pbs/lists.hpp"
 #include "sched/pbs/pbs.hpp"
 #include "sched/pbs/records.hpp"
 #include "util/quantity.hpp"
@@ -7,29 +8,6 @@
 
 namespace gpujob::sched {
 namespace {
-
-// One part of nodes= or select=: "2:ppn=8:gpus=2".
-struct Chunk {
-  std::int64_t count = 1;
-  std::map<std::string, std::string> keys;
-
-  std::string text(const std::string& key) const { return keys.contains(key) ? keys.at(key) : ""; }
-  std::int64_t number(const std::string& key, std::int64_t otherwise) const {
-    return parse_count(text(key)).value_or(otherwise);
-  }
-};
-
-std::vector<Chunk> chunks_of(const Option& option) {
-  std::vector<Chunk> chunks;
-  for (const std::string& part : split(option.value, '+')) {
-    Chunk& chunk = chunks.emplace_back();
-    chunk.count = parse_count(cut(part, ':').first).value_or(1);
-    for (const std::string& field : split(part, ':')) {
-      if (contains(field, "=")) chunk.keys[cut(field, '=').first] = cut(field, '=').second;
-    }
-  }
-  return chunks;
-}
 
 std::optional<std::int64_t> parse_walltime(const std::string& text, Scheduler dialect) {
   const bool has_days = split(text, ':').size() > 3;

@@ -4,6 +4,7 @@
 
 #include "sched/pbs/pbs.hpp"
 #include "sched/slurm/slurm.hpp"
+#include "util/error.hpp"
 #include "util/quantity.hpp"
 
 namespace gpujob::sched {
@@ -56,6 +57,21 @@ void describe_sbatch_script(OwnScript& script, const Options& options, const Val
       environment.contains("SBATCH_REQUEUE") || find_option(options, "requeue") ||
       (contains(script.text, "scontrol requeue") && !find_option(options, "no-requeue"));
   remove_waiting(script, options);
+}
+
+std::string sbatch_start_after(const Strings& job_ids, const Options& own, Scheduler /*unused*/) {
+  std::string conditions = value_of(own, "dependency");
+  if (contains(conditions, "?") || contains(value_of(own, "-W"), "depend=") ||
+      find_option(own, "clusters")) {
+    throw Error(
+        "--after cannot be joined with the job's own dependency, or its --clusters",
+        "leave out --after, and add afterok:" + join(job_ids, ":") + " to its --dependency");
+  }
+  if (!conditions.empty()) conditions += ",";
+  // Otherwise a job behind one that can never start would wait for ever, with no sign of why.
+  return fmt::format(
+      "#SBATCH --dependency={}afterok:{}\n{}", conditions, join(job_ids, ":"),
+      find_option(own, "kill-on-invalid-dep") ? "" : "#SBATCH --kill-on-invalid-dep=yes\n");
 }
 
 }  // namespace gpujob::sched

@@ -118,6 +118,9 @@ bool never_starts(const JobStatus& job) {
 }
 
 void read_wait_reason(JobStatus& job, const std::string& reason) {
+  if (job.phase == JobPhase::cancelled && reason.starts_with("Dependency")) {
+    job.reason = "a job that it waited for did not complete";
+  }
   if (job.phase != JobPhase::waiting || job.reason == kMoved) return;
   if (reason != "None" && !reason.empty()) job.reason = reason;
   job.never_starts = never_starts(job);

@@ -15,6 +15,8 @@ Asked asked_of_slurm(const Directives& directives, const Site& site, Findings& f
 void check_sbatch_options(const Directives& directives, const Asked& asked, const Strings& lines,
                           const Site& site, Findings& findings);
 void describe_sbatch_script(OwnScript& script, const Options& options, const Values& environment);
+std::string sbatch_start_after(const Strings& job_ids, const Options& own, Scheduler scheduler);
+const Porting* slurm_porting();
 const JobInquiry* slurm_inquiry();
 const Occupancy* slurm_occupancy();
 const NodeSampling* slurm_sampling();

@@ -34,6 +34,7 @@ const Traits& slurm_traits() {
                   .read_line = read_sbatch_line,
                   .read_request = asked_of_slurm,
                   .check = check_sbatch_options,
+                  .start_after = sbatch_start_after,
                   .translates = pbs_dialect_of,
                   .translated_prefix = "#PBS"},
       .allocation = {.takes_hostlists = true,
@@ -58,7 +59,8 @@ const Traits& slurm_traits() {
       .read_survey = read_slurm_survey,
       .inquiry = slurm_inquiry(),
       .occupancy = slurm_occupancy(),
-      .sampling = slurm_sampling()};
+      .sampling = slurm_sampling(),
+      .porting = slurm_porting()};
   return row;
 }
 
