@@ -7,6 +7,8 @@
 namespace gpujob::port {
 namespace {
 
+constexpr std::string_view kVendorsLaunchers = "aprun ibrun jsrun";
+
 std::string launcher_of(const Site& site) {
   return site.mpi.launcher.empty() ? "mpirun" : site.mpi.launcher;
 }
@@ -66,24 +68,32 @@ void mark_own_programs(Move& move) {
   }
 }
 
-void mark_mpi_launchers(Move& move) {
+bool is_launcher_of(const Site& site, const std::string& name) {
+  return name == cut(site.mpi.launcher, ' ').first || has(site.own_launchers, name);
+}
+
+void mark_launchers(Move& move) {
+  const std::string advice =
+      fmt::format("{} starts ranks with {}", move.to.name, launcher_of(move.to));
   for (const shell::Step& step : move.job.steps) {
-    if (!one_of(step.name, check::kMpiLaunchers)) continue;
-    const bool takes_all_slots = !step.has_word("-n -np --np --n");
-    if (launcher_of(move.from()) != launcher_of(move.to) && move.knows_old_site) {
+    if (step.name.empty() || step.name == move.old_traits().job.launcher) continue;
+    const bool is_mpi = one_of(step.name, check::kMpiLaunchers);
+    const bool is_old_sites =
+        is_launcher_of(move.from(), step.name) || one_of(step.name, kVendorsLaunchers);
+    const bool fits = is_mpi ? launcher_of(move.from()) == launcher_of(move.to)
+                             : is_launcher_of(move.to, step.name);
+    if (is_old_sites && !fits) {
       move.rewrite.mark(
           step.line, "command",
-          fmt::format("{} starts ranks with {}, and this line's options may not fit it",
-                      move.to.name, launcher_of(move.to)));
-    } else if (takes_all_slots && move.slots != move.plan.resources.tasks) {
+          fmt::format("this {} is {}'s own; {}", step.name, move.from().name, advice));
+    } else if (is_mpi && !step.has_word("-n -np --np --n") &&
+               move.slots != move.plan.resources.tasks) {
       move.rewrite.mark(step.line, "command",
                         fmt::format("{} would now start {} on each node, and not {}", step.name,
                                     counted(move.slots, "rank"), move.plan.resources.tasks),
                         "give it the number of ranks, and that for each node");
-    } else if (!step.name.starts_with(cut(launcher_of(move.to), ' ').first) &&
-               !move.to.mpi.launcher.empty()) {
-      move.rewrite.note(step.line, "command",
-                        fmt::format("{} starts ranks with {}", move.to.name, launcher_of(move.to)));
+    } else if (is_mpi && !move.to.mpi.launcher.empty() && !is_launcher_of(move.to, step.name)) {
+      move.rewrite.note(step.line, "command", advice);
     }
   }
 }
@@ -91,7 +101,7 @@ void mark_mpi_launchers(Move& move) {
 }  // namespace
 
 void port_commands(Move& move) {
-  mark_mpi_launchers(move);
+  mark_launchers(move);
   if (move.old_traits().family == move.new_traits().family) return;
   bool is_in_header = false;
   for (int line = 1; line <= std::ssize(move.job.lines); ++line) {

@@ -8,10 +8,6 @@
 namespace gpujob::port {
 namespace {
 
-bool is_same_option(const Option& a, const Option& b) {
-  return a.name == b.name && a.value == b.value;
-}
-
 class Header {
  public:
   explicit Header(Move& move) : move_(move), wanted_(move.wanted), rewrite_(move.rewrite) {}
@@ -145,27 +141,44 @@ class Header {
   // A site whose GPUs are asked for in the usual way can also give each task its own.
   Site site_for_writing() {
     Site site = move_.to;
-    if (!wanted_.gpus || wanted_.gpus->per != sched::Amount::Per::task ||
-        move_.plan.resources.tasks == 1)
-      return site;
-    if (site.gpu_request == GpuRequest::standard && move_.keeps_scheduler())
+    const Resources& size = move_.plan.resources;
+    const sched::AskedCount& each = wanted_.gpus_of_task;
+    if (!each || each->value == size.gpus) return site;
+    const bool can_bind = move_.keeps_scheduler() && each->value * size.tasks == size.gpus &&
+                          (site.gpu_request == GpuRequest::standard ||
+                           site.gpu_request == GpuRequest::gpus_per_task || move_.keeps_site());
+    if (can_bind) {
       site.gpu_request = GpuRequest::gpus_per_task;
-    if (site.gpu_request != GpuRequest::gpus_per_task) {
+    } else {
       rewrite_.mark(
-          wanted_.gpus->line, "resources",
-          "each task had GPUs of its own, and now sees all of its node's",
+          each->line, "resources", "each task had GPUs of its own, and now sees all of its node's",
           "let each rank choose by its local rank, as `gpujob script --template mpi` does");
     }
     return site;
   }
 
+  // An amount that stays keeps its spelling too.
+  std::string text_of(const sched::Directive& directive) const {
+    if (!directive.as_written.empty()) return directive.as_written;
+    std::string text = join(directive.words, " ");
+    const Resources& size = move_.plan.resources;
+    const sched::Asked& asked = move_.job.asked;
+    const bool stays =
+        (directive.topic == Topic::time && value_or(asked.seconds, 0) == size.seconds) ||
+        (directive.topic == Topic::memory &&
+         value_or(asked.memory_mib_per_node, 0) == size.memory_mib && wanted_.memory_mib &&
+         wanted_.memory_mib->per == sched::Amount::Per::node);
+    const Option* old = stays && move_.keeps_scheduler()
+                            ? move_.job.option(sched::option_name(text, move_.to.scheduler))
+                            : nullptr;
+    return old ? move_.old_traits().porting->spell(*old) : text;
+  }
+
   void add_request() {
-    const bool has_no_figure = !wanted_.seconds;
     for (const sched::Directive& directive : sched::directives(site_for_writing(), move_.plan)) {
-      const std::string text =
-          directive.as_written.empty() ? join(directive.words, " ") : directive.as_written;
+      const std::string text = text_of(directive);
       if (directive.topic == Topic::output) continue;
-      if (directive.topic == Topic::time && has_no_figure) {
+      if (directive.topic == Topic::time && !wanted_.seconds) {
         const std::string name = sched::option_name(text, move_.to.scheduler);
         if (find_option(move_.written, name)) continue;
         const bool is_needed = sched::is_required(move_.to, name);
@@ -200,15 +213,39 @@ class Header {
       add(0, std::string(traits.porting->disregard));
   }
 
+  // A line whose options all stay is left as it is, and what else belongs there goes above it.
+  bool keep(const HeaderLine& line, const Strings& texts) {
+    const auto is_among = [](const Option& option, const sched::Options& options) {
+      return std::ranges::any_of(options, [&](const Option& other) {
+        return other.name == option.name && other.value == option.value;
+      });
+    };
+    const sched::Options now = sched::read_options(join(texts, " "), move_.to.scheduler);
+    if (move_.old_traits().family != move_.new_traits().family || !line.fault.empty() ||
+        line.options.empty() || !std::ranges::all_of(line.options, [&](const Option& option) {
+          return is_among(option, now);
+        }))
+      return false;
+    for (const std::string& text : texts) {
+      const sched::Options options = sched::read_options(text, move_.to.scheduler);
+      if (options.empty() || !is_among(options.front(), line.options))
+        rewrite_.put_in_header(line.line, prefixed(text));
+    }
+    return true;
+  }
+
   void lay_out(const HeaderLine& line) {
     Strings texts = by_line_[line.line];
-    const sched::Options now = sched::read_options(join(texts, " "), move_.to.scheduler);
-    if (move_.old_traits().family == move_.new_traits().family && line.fault.empty() &&
-        std::is_permutation(now.begin(), now.end(), line.options.begin(), line.options.end(),
-                            is_same_option) &&
-        line.last_line == line.line && contains(line.text, "-"))
-      return;
+    if (keep(line, texts)) return;
     for (int each = line.line; each <= line.last_line; ++each) rewrite_.erase(each);
+    for (const Option& option : line.fault.empty() ? line.options : sched::Options()) {
+      const Option* last = move_.job.option(option.name);
+      if (last->value != option.value && option.name != "-W" && !move_.job.option("hetjob")) {
+        rewrite_.note(line.line, "directive",
+                      fmt::format("{} had no effect beside line {}, and is left out",
+                                  move_.old_traits().porting->spell(option), last->line));
+      }
+    }
     if (!line.fault.empty()) {
       rewrite_.mark(line.line, "directive", fmt::format("{}: {}", line.text, line.fault),
                     "mend it in the old script, and port that again");

@@ -96,7 +96,8 @@ class Placement {
       card_ = {is_gpu_type ? word : card->name, card ? card->family : word, feature.line};
     } else if (one_of(lower(word), kWordsForAnyGpu)) {
       has_gpu_feature_ = true;
-    } else if (selects(move_.from(), word, true) && !move_.keeps_site()) {
+    } else if (selects(move_.from(), word, true) &&
+               (!move_.keeps_site() || !base_.gpu.empty() || !base_.queue.empty())) {
       rewrite_.note(
           feature.line, "site",
           fmt::format("{} chose {}'s nodes, and is left out", feature.name, move_.from().name));
@@ -204,10 +205,15 @@ class Placement {
   bool find_place() {
     for (Request& request : candidates()) {
       std::optional<Plan> plan = resolved(move_.to, request);
-      if (!plan && request.cpus) {
-        request.cpus.reset();
-        plan = resolved(move_.to, request);
-        if (plan && !plan->queue.cores_per_gpu_fixed) continue;
+      // Where each GPU comes with a fixed number of cores, the script's own number gives way.
+      if (request.cpus && (!plan || plan->queue.cores_per_gpu_fixed)) {
+        Request open = request;
+        open.cpus.reset();
+        std::optional<Plan> fixed = resolved(move_.to, open);
+        if (fixed && fixed->queue.cores_per_gpu_fixed) {
+          plan = std::move(fixed);
+          request = std::move(open);
+        }
       }
       if (!plan) continue;
       move_.plan = std::move(*plan);

@@ -93,6 +93,12 @@ void tell_of_size(Move& move, const Request& request) {
                       fmt::format("{} cannot be shared evenly among {} nodes, and is rounded up",
                                   amount->value, given.nodes));
   }
+  if (const sched::AskedCount& gpus = move.job.asked.gpus;
+      gpus && gpus->value > std::int64_t{given.gpus} * given.nodes) {
+    move.rewrite.mark(gpus->line, "resources",
+                      fmt::format("the script asks for {} in all, and now for fewer",
+                                  counted(gpus->value, "GPU")));
+  }
   if (!wanted.nodes && (is_total(wanted.tasks) || is_total(wanted.gpus))) {
     note(is_total(wanted.gpus) ? wanted.gpus : wanted.tasks,
          "the script left the number of nodes open, and now asks for " +

@@ -17,13 +17,11 @@ using shell::Argument;
 
 std::vector<Argument> loaded_modules(const check::Job& job) {
   std::vector<Argument> modules;
+  std::set<std::pair<int, std::string>> seen;
   for (const shell::Step& step : job.steps) {
     const auto command = check::module_command(step);
     for (const Argument& module : command ? command->loads : std::vector<Argument>()) {
-      const auto is_same = [&](const Argument& other) {
-        return other.line == module.line && other.text == module.text;
-      };
-      if (std::ranges::none_of(modules, is_same)) modules.push_back(module);
+      if (seen.emplace(module.line, module.text).second) modules.push_back(module);
     }
   }
   return modules;

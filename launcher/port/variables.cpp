@@ -62,13 +62,22 @@ std::string lines_of_file(const Move& move, std::string_view fact) {
   return R"sh(echo "$CUDA_VISIBLE_DEVICES" | tr , '\n' | sed "s/^/$(hostname -s)-gpu/")sh";
 }
 
+// `lines` is the command that fills a file, if the variable is to name one.
+std::string definition(const std::string& name, const std::string& code, const std::string& lines) {
+  if (!lines.empty())
+    return fmt::format(R"({0}=$(mktemp) && export {0} && {1} > "${0}")", name, lines);
+  if (contains(code, "$(") || contains(code, "'"))
+    return fmt::format("{0}={1} && export {0}", name, code);
+  return fmt::format("export {0}={1}{2}{1}", name, contains(code, "$") ? "\"" : "", code);
+}
+
 class Variables {
  public:
   explicit Variables(Move& move)
       : move_(move), rewrite_(move.rewrite), of_plan_(facts_of_plan(move)) {
     for (const Word& word : rewrite_.words()) {
-      if (rewrite_.is_replaced(word) || is_label(word) ||
-          sched::starts_directive(trim(rewrite_.code(word.line))))
+      if (word.text[0] < 'A' || word.text[0] > 'Z' || rewrite_.is_replaced(word) ||
+          is_label(word) || sched::starts_directive(trim(rewrite_.code(word.line))))
         continue;
       std::vector<Word>& uses = uses_[word.text];
       if (uses.empty()) in_order_.push_back(word.text);
@@ -140,31 +149,24 @@ class Variables {
     const std::string code = code_for(fact);
     const std::string lines = code.empty() ? lines_of_file(move_, fact) : "";
     const bool is_own = is_assigned(name);
-    if (code == "$" + name ||
-        (is_own && (code.empty() || !name.starts_with(move_.old_traits().job.variable_prefix))))
+    const bool is_never_read =
+        uses.front().column == 0 && (uses.size() == 1 || uses[1].line > uses[0].line);
+    const bool is_prefixed = name.starts_with(move_.old_traits().job.variable_prefix);
+    if (code == "$" + name || (is_own && (is_never_read || !is_prefixed || (code + lines).empty())))
       return;
     if (code.empty() && lines.empty()) return mark_uses(name, fact);
     if (fact == "ID" && move_.is_array()) mark_cutting_of_index(uses);
     std::string now = code.starts_with('$') ? code.substr(1) : "";
     if (is_own || !is_name(now)) {
-      now = is_own ? name : define_name(fact);
-      const std::string value = code.empty() ? "$(mktemp)" : code;
-      const bool is_figure = made_of(value, kDigits);
-      // An export of a command's output would hide its failure.
-      const std::string line =
-          is_own ? fmt::format("{}={}", now, value)
-          : !lines.empty()
-              ? fmt::format("{0}={1} && export {0} && {2} > \"${0}\"", now, value, lines)
-          : is_figure ? fmt::format("export {}={}", now, value)
-                      : fmt::format("{0}={1} && export {0}", now, value);
-      move_.set_up(uses.front().line, "variable", line,
+      now = is_own ? name : unused_name(fact);
+      move_.set_up(uses.front().line, "variable", definition(now, code, lines),
                    fmt::format("{} has no ${} of that form", move_.to.name, name));
       if (!move_.takes_setup()) return;
     }
     for (const Word& word : uses) rewrite_.replace(word, now);
   }
 
-  std::string define_name(std::string_view fact) const {
+  std::string unused_name(std::string_view fact) const {
     std::string name = fmt::format("JOB_{}", fact);
     while (uses_.contains(name)) name += "_";
     return name;
@@ -172,6 +174,9 @@ class Variables {
 
   void mark_uses(const std::string& name, std::string_view fact) {
     for (const Word& word : uses_.at(name)) {
+      // An unknown name may be a file's or a job's.
+      if (fact.empty() && !is_expanded(word) && !mentions(rewrite_.before(word), {"((", "env"}))
+        continue;
       rewrite_.mark(word.line, "variable",
                     fmt::format("${} has no {} under {}", name,
                                 fact.empty() ? "known counterpart" : "counterpart in this job",

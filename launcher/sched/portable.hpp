@@ -52,6 +52,7 @@ struct Portable {
   std::optional<Amount> cores;
   std::optional<Amount> gpus;
   std::optional<Amount> memory_mib;
+  AskedCount gpus_of_task;       // that it alone sees
   bool tasks_are_cores = false;  // the scheduler does not tell them apart
   AskedCount threads;            // OMP_NUM_THREADS; 0: as many as a node has cores
   std::map<Wish, Option> wishes;

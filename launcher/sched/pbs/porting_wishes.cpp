@@ -168,6 +168,9 @@ class QsubWishes {
       job_.left.push_back({*given, spell_qsub_option(*given), "write the path in full"});
     path = portable.value_or("");
     if (one_of(base_name(path), ". ..")) path += "/";
+    if (given && !base_name(path).empty() && !mentions(base_name(path), {".", "%"}) &&
+        path != "/dev/null")
+      note(*given, fmt::format("{} is taken for a file; if it is a folder, end it with /", path));
     if (path.empty() || path.ends_with('/')) {
       path += fmt::format("%x.{}{}", stream, !is_array ? "%j" : is_torque_ ? "%A-%a" : "%A.%a");
     } else if (is_array && is_torque_ && path != "/dev/null") {

@@ -103,7 +103,17 @@ class SbatchPortable {
     job_.memory_mib =
         amount({{"mem", Per::node}, {"mem-per-cpu", Per::core}, {"mem-per-gpu", Per::gpu}});
     job_.gpus =
-        amount({{"gpus-per-node", Per::node}, {"gpus-per-task", Per::task}, {"gpus", Per::job}});
+        amount({{"gpus-per-node", Per::node}, {"gpus", Per::job}, {"gpus-per-task", Per::task}});
+    const auto all_gpus = amount({{"gpus", Per::job}});
+    if (const auto each = amount({{"gpus-per-task", Per::task}}); each && each->value > 0) {
+      job_.gpus_of_task = Count{each->value, each->line};
+      if (!job_.tasks && all_gpus)
+        job_.tasks = Amount{divided_up(all_gpus->value, each->value), Per::job, each->line};
+    }
+    if (!job_.nodes && all_gpus &&
+        (find_option(options_, "gpus-per-node") || contains(value_of(options_, "gres"), "gpu")))
+      job_.nodes =
+          Count{divided_up(all_gpus->value, value_or(asked_.gpus_per_node, 1)), all_gpus->line};
     const auto on_node = amount({{"ntasks-per-node", Per::node}});
     if (!job_.nodes && on_node && job_.tasks && job_.tasks->per == Per::job)
       job_.nodes = Count{divided_up(job_.tasks->value, on_node->value), job_.tasks->line};

@@ -139,10 +139,25 @@ def is_over_user_limit(server, job, jobs):
     return limit is not None and running >= limit
 
 
+def heed_parents(server, job, jobs):
+    if job["state"] != "H" or not job["parents"] or None in job["parents"]:
+        return
+    parents = [jobs[name] for name in job["parents"]]
+    # Torque takes a job that was deleted before its start for a success.
+    failed = [parent for parent in parents
+              if parent["ended"] and parent["exit_status"] not in server.say((0, None), (0,))]
+    if failed:
+        job.update(state="C", ended=time.time(), deleted=True, exit_status=server.say(271, None),
+                   comment=f"Job deleted as result of dependency on job {failed[0]['id']}")
+    elif all(parent["ended"] for parent in parents):
+        job.update(state="Q", depend=None)
+
+
 def run_job(server, job_id):
     while True:
         with server.jobs() as jobs:
             job = jobs[job_id]
+            heed_parents(server, job, jobs)
             if job["ended"] is not None:
                 return
             if (job["state"] == "Q" and not is_over_user_limit(server, job, jobs.values())

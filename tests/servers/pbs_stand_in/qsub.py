@@ -84,6 +84,23 @@ def check_limits(server, job):
                       "requested feature))", 190)
 
 
+def read_parents(server, request):
+    """Holds the job for those of -W depend=afterok:ID,afterokarray:ID[]."""
+    request["parents"] = []
+    name, _, conditions = request["options"].get("-W", "").partition("=")
+    for kind, *ids in (text.split(":") for text in conditions.split(",") if name == "depend"):
+        for word in ids:
+            members = server.find(word)
+            ended = all(member["ended"] for member in members)
+            good = all(member["exit_status"] == 0 for member in members)
+            if (not members or kind != server.say("afterokarray" if "[" in word else "afterok", "afterok")
+                    or (ended and server.say(good and "[" not in word, not good))):
+                refuse(server, ("Invalid Job Dependency", 208), ("Invalid job dependency", 1))
+            # Torque never hears again of a job that has ended.
+            request["parents"] += [None] if ended and not good else [member["id"] for member in members]
+            request.update(state="H", depend=conditions)
+
+
 def read_request(server, arguments):
     letters = LETTERS + server.say("d:t:", "J:P:")
     given, operands = read_options(arguments, letters)
@@ -116,6 +133,7 @@ def qsub(server, arguments):
     request = read_request(server, arguments)
     indices = read_indices(server, request["options"])
     check_limits(server, request)
+    read_parents(server, request)
     with server.jobs() as jobs:
         number = len({job["number"] for job in jobs.values()})
         ids = [f"{number}{'' if index is None else [index]}.head" for index in indices]
