@@ -93,7 +93,7 @@ class Placement {
     const auto card = find_gpu(known_gpus(move_.from(), move_.job.catalogue), word);
     const bool is_gpu_type = selects(move_.to, word, true) && !selects(move_.to, word, false);
     if (card || is_gpu_type) {
-      card_ = {is_gpu_type ? word : card->name, card ? card->family : word, feature.line};
+      card_ = {is_gpu_type ? word : card->name, card ? card->name : word, feature.line};
     } else if (one_of(lower(word), kWordsForAnyGpu)) {
       has_gpu_feature_ = true;
     } else if (selects(move_.from(), word, true) &&
@@ -229,7 +229,12 @@ class Placement {
     move_.plan.notes.clear();
     site_ = &lenient_;
     request_.queue = move_.plan.queue.name;
-    resolved(move_.to, request_);
+    // A queue that is named may admit the job under another account.
+    if (std::optional<Plan> plan = resolved(move_.to, request_)) {
+      move_.plan = std::move(*plan);
+      site_ = &move_.to;
+      return;
+    }
     for (const Problem& problem : problems_) {
       rewrite_.mark(
           0, "limit", problem.message,
@@ -260,10 +265,14 @@ class Placement {
     const Plan& plan = move_.plan;
     for (const std::string& note : plan.notes) rewrite_.note(0, "site", note);
     Strings cards;
+    bool has_card = request_.gpu == card_.name;
     for (const NodeType& node : plan.node_types) {
-      if (node.gpu && plan.resources.gpus > 0) add_once(cards, node.gpu->family);
+      if (!node.gpu || plan.resources.gpus == 0) continue;
+      add_once(cards, node.gpu->name);
+      has_card |= plan.node_types.size() == 1 &&
+                  (node.gpu->name == card_.value || node.gpu->family == card_.value);
     }
-    if (!card_.name.empty() && request_.gpu != card_.name && !has(cards, card_.value)) {
+    if (!card_.name.empty() && !has_card) {
       rewrite_.note(
           card_.line, "card",
           fmt::format("the script asked for the {}, and gets {}", card_.value,

@@ -5,7 +5,7 @@ import random
 import re
 
 from servers.pbs_cluster import site_file, start_pbs
-from support.harness import SLURM_SITE, GpujobTest, wait_until
+from support.harness import GPUJOB, ROOT, SLURM_SITE, GpujobTest, wait_until
 
 MARK = "# NOT PORTED: "
 PREFIX = {"slurm": "#SBATCH", "torque": "#PBS", "pbspro": "#PBS"}
@@ -144,7 +144,7 @@ class Sites(PortTest):
                                  ("k80", "grace:t4", "--gres=gpu:t4:1")]:
             ported = self.job("torque", site, f"-l nodes=1:gpus=1:{card},walltime=1:00:00")
             self.assert_has(ported, line)
-        self.assert_told(ported, "asked for the K80, and gets the T4")
+        self.assert_told(ported, "asked for the .*K80, and gets the .*T4")
 
     def test_an_account_that_is_needed_is_asked_for(self):
         self.assert_marked(self.job("slurm", "casper", "--gres=gpu:1", expect=1), "needs an account")
@@ -215,6 +215,14 @@ class Files(PortTest):
             self.write("job.sh", text)
             self.assertRegex(self.gpujob("port", "job.sh", "-o", "new.sh", *options, expect=2).stderr, message)
             self.assertFalse((self.work / "new.sh").exists())
+
+    def test_the_manual_shows_what_it_prints(self):
+        block = (ROOT / "docs/port.md").read_text().split("```")[1]
+        (_, old), (command, said), (_, new) = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.M)
+        self.write("heat.pbs", old)
+        self.assertEqual(self.command(GPUJOB, *command.split()[1:]).stderr, said)
+        self.assertEqual((self.work / "heat.sh").read_text(), new)
+        self.gpujob("check", "heat.sh", "--site", "thorny-slurm")
 
     def test_all_else_stays_byte_for_byte(self):
         """Each piece is written for both schedulers, so the expected body is known without the product."""
