@@ -72,11 +72,12 @@ void port_start_folder(Move& move) {
                                                     : submit + "/" + shell_quote(old);
   move.set_up(
       given ? given->line : 0, "folder", fmt::format("cd {} || exit 1", folder),
-      fmt::format("on {}{} the job started in {}", move.from().name,
-                  move.knows_old_site || given ? "" : ", unless --from names one that differs,",
-                  old == "~"   ? "the home folder"
-                  : old == "." ? "the folder of its submission"
-                               : old));
+      fmt::format(
+          "on {}{} the job started in {}", move.from().name,
+          move.knows_old_site || old != "~" ? "" : ", unless --from names one that differs,",
+          old == "~"   ? "the home folder"
+          : old == "." ? "the folder of its submission"
+                       : old));
 }
 
 }  // namespace

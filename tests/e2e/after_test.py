@@ -69,6 +69,16 @@ class OnAnyScheduler:
         self.release()
         self.assertEqual(self.outcome(1, child["id"])["state"], "cancelled")
 
+    def test_a_job_waits_for_one_member_where_the_scheduler_can(self):
+        array = self.start(self.holding() + f"exit $((2 - {self.index}))", "--directive", self.array)["job_id"]
+        member = array.replace("[]", "[2]") if "[]" in array else array + "_2"
+        if self.array.startswith("-J"):
+            self.assertIn("wait for the whole array", self.refused("--after", member, expect=2))
+            return
+        child = self.start("true", "--after", member)
+        self.release()
+        self.assertEqual(self.outcome(0, child["id"])["state"], "completed")
+
     def test_the_jobs_own_dependency_still_holds(self):
         own = self.start(self.holding() + "exit 1")
         parent = self.start(self.holding())
@@ -116,12 +126,6 @@ class OnSlurm(OnAnyScheduler, TrackingTest):
         super().setUp()
         self.env["GPUJOB_SITE"] = str(self.site)
 
-    def test_a_job_waits_for_one_member_of_an_array(self):
-        array = self.start(f"((SLURM_ARRAY_TASK_ID == 2)) || exit 1\n{self.holding()}", "--directive", self.array)
-        child = self.start("true", "--after", array["job_id"] + "_2")
-        self.release()
-        self.assertEqual(self.outcome(0, child["id"])["state"], "completed")
-
     def test_run_waits_too(self):
         self.fake_nvcc(f'ls "{self.work}/first"')
         self.start(self.holding() + "touch first")
@@ -166,11 +170,6 @@ class OnSlurm(OnAnyScheduler, TrackingTest):
 class OnPbs(OnAnyScheduler, WithPbs):
     hold, submit_program, own_dependency = "-h", "qsub", "-W depend=afterok:"
     name_directive = "#PBS", "-N ", "PBS_JOBNAME"
-
-    def test_one_member_of_an_array_is_refused(self):
-        array = self.start(self.holding(), "--directive", self.array)
-        self.assertIn("wait for the whole array",
-                      self.refused("--after", array["job_id"].replace("[]", "[1]"), expect=2))
 
     @stand_in_only
     def test_a_run_that_the_scheduler_has_forgotten_counts_by_its_record(self):

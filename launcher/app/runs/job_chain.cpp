@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "app/jobs/job_lookup.hpp"
 #include "app/runs/run_group.hpp"
 #include "app/runs/run_selection.hpp"

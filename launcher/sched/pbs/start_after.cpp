@@ -24,7 +24,8 @@ std::string qsub_start_after(const Strings& job_ids, const Options& own, Schedul
   const bool is_torque = scheduler == Scheduler::torque;
   Strings conditions = split_words(value_of(attributes_of(own), "depend"), ",");
   for (const std::string& id : job_ids) {
-    if (const JobId parts = parse_job_id(id).value_or(JobId()); !parts.member.empty()) {
+    if (const JobId parts = parse_job_id(id).value_or(JobId());
+        !is_torque && !parts.member.empty()) {
       throw Error(
           fmt::format("{} lets no job wait for one member of an array", display_name(scheduler)),
           "wait for the whole array, with --after " + parts.number);

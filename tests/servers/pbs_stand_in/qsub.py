@@ -93,8 +93,8 @@ def read_parents(server, request):
             members = server.find(word)
             ended = all(member["ended"] for member in members)
             good = all(member["exit_status"] == 0 for member in members)
-            if (not members or kind != server.say("afterokarray" if "[" in word else "afterok", "afterok")
-                    or (ended and server.say(good and "[" not in word, not good))):
+            if (not members or kind != server.say("afterokarray" if "[]" in word else "afterok", "afterok")
+                    or (ended and server.say(good and "[]" not in word, not good))):
                 refuse(server, ("Invalid Job Dependency", 208), ("Invalid job dependency", 1))
             # Torque never hears again of a job that has ended.
             request["parents"] += [None] if ended and not good else [member["id"] for member in members]
