@@ -17,8 +17,7 @@ std::string sbatch_mail_types(const std::string& events) {
 }
 
 std::string sbatch_time(const std::string& digits) {
-  const std::string clock =
-      digits.substr(digits.size() - 4, 2) + ":" + digits.substr(digits.size() - 2);
+  std::string clock = digits.substr(digits.size() - 4, 2) + ":" + digits.substr(digits.size() - 2);
   if (digits.size() == 4) return clock;
   return fmt::format("{}-{}-{}T{}", digits.substr(0, 4), digits.substr(4, 2), digits.substr(6, 2),
                      clock);
