@@ -4,7 +4,7 @@ import signal
 
 from servers.pbs_cluster import WithPbs, stand_in_only
 from support.harness import wait_until
-from support.tracking import TrackingTest
+from support.tracking import RemoteSlurmTest, TrackingTest, job_script
 
 
 class OnAnyScheduler:
@@ -188,3 +188,15 @@ class OnTorque(OnPbs, TrackingTest):
 class OnPbsPro(OnPbs, TrackingTest):
     scheduler, array, index = "pbspro", "-J 1-2", "PBS_ARRAY_INDEX"
     has_ended = "qstat -x -f {} | grep -q 'job_state = F'"
+
+
+class ThroughSsh(RemoteSlurmTest):
+    def test_a_chain_at_the_site_feeds_a_job_on_this_machine(self):
+        self.submit(self.holding(), "--detach")
+        self.submit("echo made >made.txt", "--detach", "--after", "last", "--output", "made.txt")
+        self.assertIn("afterok", self.slurm.run("squeue", "--noheader", "--format=%E"))
+        self.write("job.sh", job_script("grep made made.txt"))
+        child = self.spawn("submit", "job.sh", "--site", "local", "--after", "last")
+        wait_until(lambda: "so gpujob waits" in child.stderr.readline())
+        self.release()
+        self.assertEqual(child.wait(), 0)

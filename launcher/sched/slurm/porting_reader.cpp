@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "sched/slurm/porting.hpp"
 #include "util/quantity.hpp"
 #include "util/words.hpp"
