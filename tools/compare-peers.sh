@@ -13,7 +13,7 @@ fi
 root=$(cd "$(dirname "$0")/.." && pwd)
 peers=$(cd "$1" && pwd)
 tests=("${@:2}")
-(($# > 1)) || tests=(stream transfer matmul eigen montecarlo latency burn)
+(($# > 1)) || tests=(stream transfer matmul eigen montecarlo latency burn tensor-burn)
 logs=$(mktemp -d) || exit 2
 visible=${CUDA_VISIBLE_DEVICES-0}
 export CUDA_VISIBLE_DEVICES=${visible%%,*} GPUJOB_NODE=ours
@@ -86,9 +86,13 @@ compare_transfer() {
   done
 }
 
+build_plain_cublas() {
+  [[ -x $logs/plain_cublas ]] || nvcc -O2 "$root/tools/plain_cublas.cu" -lcublas -o "$logs/plain_cublas"
+}
+
 compare_matmul() {
   local format gflops n
-  nvcc -O2 "$root/tools/plain_cublas.cu" -lcublas -o "$logs/plain_cublas"
+  build_plain_cublas
   ours matmul
   if peer "$logs/plain_cublas"; then
     while read -r format gflops; do
@@ -130,23 +134,40 @@ compare_latency() {
   done
 }
 
+# beside_gpu_burn WHAT OPTION...
 # The peer reports once per pass over its memory. Its first report includes its start-up.
-compare_burn() {
-  ours burn
-  peer ./gpu_burn -m 20% -stts 1 "$burn_seconds" || return
-  row "burn rate" GFLOP/s "$(figure rate)" gpu-burn \
+beside_gpu_burn() {
+  peer ./gpu_burn -m 20% -stts 1 "${@:2}" "$burn_seconds" || return
+  row "$1" GFLOP/s "$(figure rate)" "gpu-burn${2:+ $2}" \
     "$(grep -o '[0-9]* ([1-9][0-9]* Gflop/s)' "$output" | uniq | tr -d '(' |
       awk 'NR > 1 {sum += $2; count++} END {if (count) print sum / count}')"
 }
 
+compare_burn() {
+  ours burn
+  beside_gpu_burn "burn rate"
+}
+
+# The first reading of the power is left out, as the driver averages it over a second.
+compare_tensor_burn() {
+  build_plain_cublas
+  ours tensor-burn
+  awk -v limit="$(sed -n 's/.*"power_limit_w":\([.0-9]*\).*/\1/p' "$results")" 'NR > 1 {sum += $1} END {
+    if (NR > 1) printf "| tensor-burn power | W | %.1f | the limit | %s | %.3f |\n", sum / (NR - 1), limit, sum / (NR - 1) / limit
+  }' < <(figure power_over_time)
+  peer "$logs/plain_cublas" "$burn_seconds" &&
+    row "tensor-burn rate" GFLOP/s "$(figure rate)" "cuBLAS loop" "$(sed -n 's/^bf16 //p' "$output")"
+  beside_gpu_burn "tensor-burn rate" -tc
+}
+
 for test in "${tests[@]}"; do
-  declare -F "compare_$test" >/dev/null || {
+  declare -F "compare_${test//-/_}" >/dev/null || {
     echo "error: $test has no peer" >&2
     exit 2
   }
 done
 echo "| figure | unit | gpujob | peer | peer's | ratio |"
 echo "| --- | --- | ---: | --- | ---: | ---: |"
-for test in "${tests[@]}"; do "compare_$test"; done
+for test in "${tests[@]}"; do "compare_${test//-/_}"; done
 echo "logs are in $logs" >&2
 exit "$status"

@@ -24,14 +24,18 @@ out=$(mktemp -d)
 trap 'rm -rf "$out"' EXIT
 cd "$(dirname "$0")/../benchmarks"
 
-for source in suites/*.cu harness/*.cu main.cpp; do
+for source in suites/*.cu triage/*.cu harness/*.cu main.cpp; do
   printf '%s\0' -std=c++11 "$source" -o "$out/${source##*/}.o"
 done >"$out/jobs"
 printf '%s\0' -std=c++03 legacy/legacy.cu -o "$out/legacy.o" -std=c++03 watch.cpp -o "$out/watch.o" >>"$out/jobs"
 xargs -0 -n 4 -P "${JOBS:-$(nproc)}" "$nvcc" "${flags[@]}" -c <"$out/jobs"
 
-for source in suites/*.cu; do
+for source in suites/*.cu triage/*.cu; do
   "$nvcc" "${flags[@]}" "$out/${source##*/}.o" "$out"/{session.cu,main.cpp}.o -ldl -o "$out/program"
 done
+# Only this architecture has wgmma.
+if [[ $("$nvcc" --help) == *sm_90a* ]]; then
+  "$nvcc" "${flags[@]}" -gencode arch=compute_90a,code=sm_90a -std=c++11 -c suites/tensor.cu -o "$out/wgmma.o"
+fi
 "$nvcc" "${flags[@]}" "$out/legacy.o" -ldl -o "$out/program"
 echo "compiled for ${*:2}"

@@ -1,6 +1,7 @@
 // The plainest cuBLAS loop, linked the usual way and timed by the host: the peer of `matmul`'s
 // cuBLAS rows in tools/compare-peers.sh. It shares no code with the benchmark.
-// Prints each format's GFLOP/s.
+// Prints each format's GFLOP/s. Given SECONDS, it runs only bf16, for that long and at n = 8192:
+// the peer of `tensor-burn`.
 #include <cublas_v2.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
@@ -13,7 +14,8 @@
 
 namespace {
 
-const int n = 4096;
+int n = 4096;
+double duration = 0.6;
 
 void require(int status) {
   if (status == 0) return;
@@ -54,7 +56,7 @@ void measure(cublasHandle_t handle, const char* name, cudaDataType in, cudaDataT
   const auto start = std::chrono::steady_clock::now();
   std::chrono::duration<double> seconds(0);
   int products = 0;
-  for (; seconds.count() < 0.6; products += batch) {
+  for (; seconds.count() < duration; products += batch) {
     multiply(batch);
     seconds = std::chrono::steady_clock::now() - start;
   }
@@ -66,9 +68,15 @@ void measure(cublasHandle_t handle, const char* name, cudaDataType in, cudaDataT
 
 }  // namespace
 
-int main() {
+int main(int argc, char** argv) {
   cublasHandle_t handle = nullptr;
   require(cublasCreate(&handle));
+  if (argc > 1) {
+    n = 8192;
+    duration = std::atof(argv[1]);
+    measure<__nv_bfloat16, float>(handle, "bf16", CUDA_R_16BF, CUDA_R_32F, CUBLAS_COMPUTE_32F);
+    return 0;
+  }
   measure<float, float>(handle, "fp32", CUDA_R_32F, CUDA_R_32F, CUBLAS_COMPUTE_32F);
   measure<double, double>(handle, "fp64", CUDA_R_64F, CUDA_R_64F, CUBLAS_COMPUTE_64F);
   measure<float, float>(handle, "tf32", CUDA_R_32F, CUDA_R_32F, CUBLAS_COMPUTE_32F_FAST_TF32);

@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdio>
 #include <stdexcept>
 #include <string>
@@ -23,6 +24,7 @@ class Unsupported : public std::runtime_error {
 inline int run_program(int argc, char** argv, void (*test)(const Arguments&, Recorder&)) {
   try {
     const Arguments arguments(argc, argv);
+    std::signal(SIGINT, SIG_DFL);  // bash ignores it for what it starts in the background
     alarm(static_cast<unsigned>(arguments.number("--timeout", 0)));
     Recorder recorder(arguments);
     try {

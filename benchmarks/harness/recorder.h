@@ -1,6 +1,9 @@
 // Writes results as JSON lines to the results file and as readable lines to stdout. C++03.
 #pragma once
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <cstdio>
 #include <stdexcept>
 #include <string>
@@ -33,6 +36,10 @@ class Result {
   template <typename Number>
   Result& extra(const std::string& name, Number value) {
     extras_.number(name, value);
+    return *this;
+  }
+  Result& flag(const std::string& name) {
+    extras_.flag(name, true);
     return *this;
   }
 
@@ -84,6 +91,7 @@ class Recorder {
         failures_(0) {}
 
   void set_gpu(int gpu) { gpu_ = gpu; }
+  void set_test(const std::string& test) { test_ = test; }
   int exit_status() const { return failures_ == 0 ? 0 : 1; }
 
   void facts(const Fields& facts) const { write(identity("gpu").append(facts)); }
@@ -142,12 +150,14 @@ class Recorder {
     return fields.raw("params", result.params_.json());
   }
 
+  // One write to a file opened for appending, so that the lines of several processes stay whole.
   void write(const Fields& record) const {
     if (path_.empty()) return;
-    FILE* file = std::fopen(path_.c_str(), "a");
-    if (!file) throw std::runtime_error("cannot open " + path_);
-    std::fputs((record.json() + "\n").c_str(), file);
-    if (std::fclose(file) != 0) throw std::runtime_error("cannot write to " + path_);
+    const std::string line = record.json() + "\n";
+    const int file = open(path_.c_str(), O_WRONLY | O_APPEND | O_CREAT, 0666);
+    if (file < 0) throw std::runtime_error("cannot open " + path_);
+    const bool whole = ::write(file, line.data(), line.size()) == static_cast<ssize_t>(line.size());
+    if (close(file) != 0 || !whole) throw std::runtime_error("cannot write to " + path_);
   }
 
   void print(const Result& result, const std::string& outcome) const {

@@ -44,10 +44,16 @@ Session::Session(const Arguments& arguments, Recorder& recorder, int gpu)
     : arguments(arguments),
       recorder(directed_to(gpu, recorder)),
       card(gpu),
-      monitor(card, recorder) {
+      monitor(card, recorder),
+      team(arguments) {
   // A card with ECC errors may refuse the context, so they go on record first.
   monitor.note_ecc_errors();
   select();
+  if (team.size() > 1) {
+    // The job may have fewer cores than GPUs. A toolkit that refuses this just keeps spinning.
+    cudaSetDeviceFlags(cudaDeviceScheduleYield);
+    cudaGetLastError();
+  }
   look_for_neighbour();
 }
 
@@ -102,7 +108,7 @@ Budget Session::within_limits(const Budget& budget) const {
   return brief() ? Budget{0, 0, 0} : budget;
 }
 
-Summary Session::time_on_gpu(const Work& work, const Budget& budget, Pace pace) {
+Summary Session::time_on_gpu(const Work& work, const Budget& budget, Pace pace, int least_batch) {
   const Stopwatch stopwatch;
   int batch = 1;
   double hold_seconds = 50e-6;
@@ -119,12 +125,21 @@ Summary Session::time_on_gpu(const Work& work, const Budget& budget, Pace pace) 
   };
 
   sample();  // loads the code and touches the pages
-  const double batch_seconds = brief() ? 0 : std::max(1e-3, budget.min_seconds / 40);
+  const double batch_seconds =
+      brief() ? 0 : std::max(1e-3, std::min(2.5e-3, budget.min_seconds / 16));
   const double pass_seconds = std::max(sample(), 1e-6);
-  batch = 1 + static_cast<int>(batch_seconds / pass_seconds);
+  const int long_enough = 1 + static_cast<int>(batch_seconds / pass_seconds);
+  batch = long_enough;
   if (pace == Pace::kWithRests) hold_seconds = std::min(0.02, 3 * batch * pass_seconds);
-  const Summary seconds = sample_until_quiet(sample, within_limits(budget));
+  // The first call is a warm-up, which need not be as long as a sample.
+  const auto growing_sample = [&]() -> double {
+    const double seconds = sample();
+    batch = std::max(least_batch, long_enough);
+    return seconds;
+  };
+  const Summary seconds = sample_until_quiet(growing_sample, within_limits(budget));
 
+  batch = long_enough;
   queue_batch();
   monitor.note_throttling();
   stopwatch.wait_for_seconds();

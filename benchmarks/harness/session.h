@@ -7,6 +7,7 @@
 #include "harness/monitor.h"
 #include "harness/program.h"
 #include "harness/resources.h"
+#include "harness/team.h"
 
 namespace bench {
 
@@ -14,7 +15,9 @@ namespace bench {
 using Work = std::function<void()>;
 
 const Budget kHeadlineBudget = {0.05, 0.1, 0.4};
-const Budget kCurveBudget = {0.002, 0.005, 0.02};
+// For work in the card's own memory, which repeats to a tenth of a percent.
+const Budget kSteadyBudget = {0.01, 0.04, 0.4};
+const Budget kCurveBudget = {0.002, 0.005, 0.01};
 
 // A card at its power cap hunts up and down in clock. Rests between batches keep it below the cap.
 enum class Pace { kFlatOut, kWithRests };
@@ -29,13 +32,14 @@ class Session : NonCopyable {
   void finish();
 
   bool brief() const { return arguments.has("--brief"); }
+  Budget within_limits(const Budget& budget) const;
   size_t usable_bytes() const;
   // Halves `array_bytes` until that many arrays fit.
   size_t fit(size_t array_bytes, size_t arrays) const;
 
   // Seconds per pass by the GPU's clock, in batches that hide the cost of launching.
   Summary time_on_gpu(const Work& work, const Budget& budget = kHeadlineBudget,
-                      Pace pace = Pace::kFlatOut);
+                      Pace pace = Pace::kFlatOut, int least_batch = 1);
   // Seconds per pass by the host's clock, with the launch and the wait for the result.
   Summary time_on_host(const Work& work, const Budget& budget = kHeadlineBudget) const;
 
@@ -53,10 +57,10 @@ class Session : NonCopyable {
   Recorder& recorder;
   const Card card;
   Monitor monitor;
+  Team team;
 
  private:
   void look_for_neighbour() const;
-  Budget within_limits(const Budget& budget) const;
 };
 
 // Keeps `stream` busy for about that long.

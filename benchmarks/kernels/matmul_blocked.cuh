@@ -106,10 +106,10 @@ struct Fragments {
   // Back and forth, so that each multiply-add shares an operand with the one before.
   __device__ __forceinline__ void add_to(float (&sums)[B::kThreadRows][B::kThreadColumns]) const {
 #pragma unroll
-    for (int i = 0; i < B::kThreadRows; ++i) {
+    for (int j = 0; j < B::kThreadColumns; ++j) {
 #pragma unroll
-      for (int step = 0; step < B::kThreadColumns; ++step) {
-        const int j = i % 2 == 0 ? step : B::kThreadColumns - 1 - step;
+      for (int step = 0; step < B::kThreadRows; ++step) {
+        const int i = j % 2 == 0 ? step : B::kThreadRows - 1 - step;
         sums[i][j] += a[i] * b[j];
       }
     }
@@ -122,14 +122,15 @@ struct Fragments {
 template <typename B>
 __global__ void __launch_bounds__(B::kThreads, B::kBlocksPerSm)
     blocked_kernel(const float* __restrict__ a, const float* __restrict__ b, float* __restrict__ c,
-                   int n, int k) {
+                   int n, int k, float scale) {
   __shared__ SharedTiles<B> tiles[2];
   const int warp = threadIdx.x / 32;
   const int lane = threadIdx.x % 32;
-  const int row =
-      warp / B::kWarpColumns * B::kLaneRows * B::kThreadRows + lane / B::kLaneColumns * 4;
-  const int column =
-      warp % B::kWarpColumns * B::kLaneColumns * B::kThreadColumns + lane % B::kLaneColumns * 4;
+  // Four neighbouring lanes form a square. Shared memory serves pairs that read one word faster.
+  const int lane_row = lane / (2 * B::kLaneColumns) * 2 + lane % 2;
+  const int lane_column = lane / 2 % B::kLaneColumns;
+  const int row = warp / B::kWarpColumns * B::kLaneRows * B::kThreadRows + lane_row * 4;
+  const int column = warp % B::kWarpColumns * B::kLaneColumns * B::kThreadColumns + lane_column * 4;
 
   TileLoader<B> loader(a, b, n, k);
   loader.fetch(n, k);
@@ -145,35 +146,43 @@ __global__ void __launch_bounds__(B::kThreads, B::kBlocksPerSm)
     // The last round fetches its own tiles again, which is cheaper than a branch.
     loader.advance(left > B::kDepth ? B::kDepth : 0, n);
     loader.fetch(n, k);
-#pragma unroll
-    for (int term = 0; term < B::kDepth; ++term) {
-      if (term == B::kDepth - 1) {
-        current ^= 1;
-        loader.store(tiles[current]);
-        __syncthreads();
-      }
-      fragments[(term + 1) % 2].read(tiles[current], (term + 1) % B::kDepth, row, column);
-      fragments[term % 2].add_to(sums);
+    // Two terms a turn keep the code small, which is faster than unrolling it all.
+#pragma unroll 1
+    for (int term = 0; term < B::kDepth - 2; term += 2) {
+      fragments[1].read(tiles[current], term + 1, row, column);
+      fragments[0].add_to(sums);
+      fragments[0].read(tiles[current], term + 2, row, column);
+      fragments[1].add_to(sums);
     }
+    fragments[1].read(tiles[current], B::kDepth - 1, row, column);
+    fragments[0].add_to(sums);
+    current ^= 1;
+    loader.store(tiles[current]);
+    __syncthreads();
+    fragments[0].read(tiles[current], 0, row, column);
+    fragments[1].add_to(sums);
   }
 
+  // Sums that were stored as they are would need four registers in a row, as B's values do, and the
+  // two would clash in the register banks. The multiplication lets the compiler place them freely.
   c += size_t(blockIdx.y * B::kRows + row) * n + blockIdx.x * B::kColumns + column;
 #pragma unroll
   for (int i = 0; i < B::kThreadRows; ++i) {
 #pragma unroll
     for (int j = 0; j < B::kThreadColumns; j += 4) {
       *reinterpret_cast<float4*>(c + (i / 4 * 4 * B::kLaneRows + i % 4) * n + j * B::kLaneColumns) =
-          make_float4(sums[i][j], sums[i][j + 1], sums[i][j + 2], sums[i][j + 3]);
+          make_float4(scale * sums[i][j], scale * sums[i][j + 1], scale * sums[i][j + 2],
+                      scale * sums[i][j + 3]);
     }
   }
 }
 
-using TunedBlocking = Blocking<128, 128, 8, 8, 16, 4, 2>;
+using TunedBlocking = Blocking<128, 128, 16, 8, 16, 8, 2>;
 
 template <typename B = TunedBlocking>
 void multiply_blocked(const Product& shape, const float* a, const float* b, float* c) {
   const dim3 blocks(shape.n / B::kColumns, shape.m / B::kRows);
-  blocked_kernel<B><<<blocks, B::kThreads>>>(a, b, c, shape.n, shape.k);
+  blocked_kernel<B><<<blocks, B::kThreads>>>(a, b, c, shape.n, shape.k, 1);
 }
 
 }  // namespace bench

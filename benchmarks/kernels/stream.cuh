@@ -92,6 +92,24 @@ struct StreamOutput {
   __device__ double operator()(size_t index) const { return Operation()(x(index), y(index)); }
 };
 
+struct StreamProducts {
+  StreamInput x;
+  StreamInput y;
+  double operator()(size_t index) const { return x(index) * y(index); }
+};
+
+// Of the first `count` terms, which repeat as StreamInput does.
+template <typename Term>
+double periodic_sum(size_t count, Term term) {
+  const size_t period = StreamInput::kPeriod;
+  double sum = 0;
+  for (size_t i = 0; i < period; ++i) {
+    const size_t repeats = count / period + (i < count % period ? 1 : 0);
+    sum += static_cast<double>(repeats) * term(i);
+  }
+  return sum;
+}
+
 // `bytes` is always the part of each array that is used.
 class StreamArrays {
  public:
@@ -130,13 +148,8 @@ class StreamArrays {
   }
 
   std::string check_dot(double total) const {
-    const size_t period = StreamInput::kPeriod;
-    double expected = 0;
-    for (size_t i = 0; i < period; ++i) {
-      const size_t repeats = x_.size() / period + (i < x_.size() % period ? 1 : 0);
-      expected += static_cast<double>(repeats) * x_input_(i) * y_input_(i);
-    }
-    const double error = total - expected;
+    const StreamProducts products = {x_input_, y_input_};
+    const double error = total - periodic_sum(x_.size(), products);
     return error == 0 ? "" : "the dot product is off by " + to_text(error);
   }
 

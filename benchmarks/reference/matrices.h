@@ -70,4 +70,26 @@ BENCH_ANYWHERE inline unsigned short fp16_bits(float value) {
                                      (((bits & 0x7fffffff) >> 13) - bias_change));
 }
 
+// Inputs in the format that a product reads.
+struct AsIs {
+  RandomFractions input;
+  BENCH_ANYWHERE double operator()(size_t index) const { return input(index); }
+};
+struct AsFp16 {
+  RandomFractions input;
+  BENCH_ANYWHERE unsigned short operator()(size_t index) const {
+    return fp16_bits(float(input(index)));
+  }
+};
+struct AsBf16 {
+  RandomFractions input;
+  BENCH_ANYWHERE unsigned short operator()(size_t index) const {
+    return bf16_bits(float(input(index)));
+  }
+};
+
+// The error allowed per term of a product, in units of the sums' epsilon.
+const double kRoundings = 4;
+const double kTensorRoundings = 32;  // tensor cores truncate their sums
+
 }  // namespace bench

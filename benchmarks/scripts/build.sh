@@ -92,7 +92,10 @@ finish_parallel() {
 }
 
 source_of() {
-  if [[ $1 == legacy ]]; then echo legacy/legacy.cu; else echo "suites/${1//-/_}.cu"; fi
+  case $1 in
+    legacy | triage) echo "$1/$1.cu" ;;
+    *) echo "suites/${1//-/_}.cu" ;;
+  esac
 }
 
 # link_program NAME OBJECT...: on a failure, NAME.log is the log of the step that failed.
@@ -106,10 +109,12 @@ link_program() {
 }
 
 compile_gpu_programs() {
-  local name source objects=() command=("$nvcc" "${nvcc_flags[@]}" -O3 -c)
+  local name source own_flags objects=() command=("$nvcc" "${nvcc_flags[@]}" -O3 -c)
   [[ -n $legacy ]] || command+=(-std=c++11)
   for name in "$@"; do
-    in_parallel compile "$name.o" "${command[@]}" "$(source_of "$name")"
+    own_flags=()
+    [[ $name == tensor* ]] && own_flags=("${tensor_flags[@]}")
+    in_parallel compile "$name.o" "${command[@]}" "${own_flags[@]}" "$(source_of "$name")"
   done
   if [[ -z $legacy ]]; then
     for source in "$sources"/main.cpp "$sources"/harness/*.cu; do
@@ -127,7 +132,7 @@ compile_gpu_programs() {
 build_gpu_programs() {
   local name folder missing=() shown='' start=$SECONDS
   folder=$(cache_folder "$nvcc" "$nvcc_version" "$(version_line "$(nvcc_host_compiler)")" \
-    "$NVCC_PREPEND_FLAGS" "$NVCC_APPEND_FLAGS" "${nvcc_flags[@]}")
+    "$NVCC_PREPEND_FLAGS" "$NVCC_APPEND_FLAGS" "${nvcc_flags[@]}" "${tensor_flags[@]}")
   for name in "$@"; do
     if [[ -x $folder/$name ]]; then gpu_program[$name]=$folder/$name; else missing+=("$name"); fi
   done

@@ -1,9 +1,9 @@
 # The catalogue of tests and the command line.
 # shellcheck shell=bash disable=SC2034,SC2154 # the parts of run.sh share their variables
 
-declare -A test_seconds test_needs_gpu test_is_of_network suite_tests
+declare -A test_seconds test_needs_gpu test_is_of_network test_side_by_side suite_tests
 host_tests=() gpu_tests=() expected_gpus=() nvcc_flags=() test_options=()
-gpus_wanted=auto burn_seconds=10 legacy='' timeout_seconds='' expected_driver='' expected_cuda=''
+tests_named='' gpus_wanted=auto burn_seconds=10 legacy='' timeout_seconds='' expected_driver='' expected_cuda=''
 network_tests=() network_options=() job_nodes=1 meeting_dir='' nccl_place=''
 job_id=${SLURM_JOB_ID:-${PBS_JOBID:-$(date +%Y%m%d-%H%M%S)}}
 results_dir=gpujob-results/$job_id
@@ -24,6 +24,7 @@ read_catalogue() {
       test_needs_gpu[${BASH_REMATCH[1]}]=${BASH_REMATCH[2]}
       test_seconds[${BASH_REMATCH[1]}]=${BASH_REMATCH[3]}
       [[ $line != *' network: true,'* ]] || test_is_of_network[${BASH_REMATCH[1]}]=yes
+      [[ $line != *' side_by_side: true,'* ]] || test_side_by_side[${BASH_REMATCH[1]}]=yes
     elif [[ $line =~ $suite_line ]]; then
       suite_tests[${BASH_REMATCH[1]}]=${BASH_REMATCH[2]}
     fi
@@ -60,7 +61,7 @@ set_option() {
       ;;
   esac
   case $1 in
-    --tests) choose_tests "$2" ;;
+    --tests) choose_tests "$2" && tests_named+=$2 ;;
     --gpus) gpus_wanted=$2 ;;
     --results) results_dir=$2 ;;
     --cache) cache_dir=$2 ;;

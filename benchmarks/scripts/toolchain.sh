@@ -2,6 +2,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154 # the parts of run.sh share their variables
 
 host_compiler='' host_compiler_version='' nvcc='' nvcc_version='' toolkit_dir='' toolkit_fault=''
+tensor_flags=()
 
 first_command() {
   local name
@@ -77,4 +78,8 @@ find_toolkit() {
   ((${nvcc_version%%.*} < 7)) && legacy=yes
   local names_architecture=' (-arch|-gencode|--gpu-architecture|--generate-code)'
   [[ " ${nvcc_flags[*]}" =~ $names_architecture ]] || add_architecture_flags
+  # wgmma exists only in this variant of Hopper's machine code, which the driver prefers.
+  if [[ " ${gpu_architectures[*]} " == *" 90 "* && ${nvcc_flags[*]} != *_90a* ]] && ((${nvcc_version%%.*} >= 12)); then
+    tensor_flags=(-gencode 'arch=compute_90a,code=sm_90a')
+  fi
 }

@@ -38,7 +38,8 @@ struct Worker {
   size_t length;
   int cpu;  // negative: not pinned
   pthread_t thread;
-  std::vector<double> a;
+  bool corrupt;
+  size_t wrong;
 };
 
 void* work(void* argument) {
@@ -51,20 +52,25 @@ void* work(void* argument) {
   }
   // Each thread touches its own pages first, which places them on its NUMA node.
   const size_t length = worker.length;
-  worker.a.assign(length, -1);
+  std::vector<double> answer(length, -1);
   std::vector<double> b(length);
   std::vector<double> c(length);
   for (size_t i = 0; i < length; ++i) {
     b[i] = input_b(i);
     c[i] = input_c(i);
   }
-  double* const a = &worker.a[0];
+  double* const a = &answer[0];
   for (;;) {
     pthread_barrier_wait(&worker.team->barrier);
-    if (worker.team->finished) return NULL;
+    if (worker.team->finished) break;
     for (size_t i = 0; i < length; ++i) a[i] = b[i] + kScalar * c[i];
     pthread_barrier_wait(&worker.team->barrier);
   }
+  if (worker.corrupt) a[length / 2] += 1;
+  size_t wrong = 0;
+  for (size_t i = 0; i < length; ++i) wrong += a[i] != input_b(i) + kScalar * input_c(i);
+  worker.wrong = wrong;
+  return NULL;
 }
 
 struct TimeOnePass {
@@ -90,11 +96,7 @@ std::vector<int> allowed_cpus() {
 
 std::string check(const std::vector<Worker>& workers) {
   size_t wrong = 0;
-  for (size_t w = 0; w < workers.size(); ++w) {
-    for (size_t i = 0; i < workers[w].length; ++i) {
-      wrong += workers[w].a[i] != input_b(i) + kScalar * input_c(i);
-    }
-  }
+  for (size_t w = 0; w < workers.size(); ++w) wrong += workers[w].wrong;
   return wrong == 0 ? "" : "wrong elements: " + to_text(wrong);
 }
 
@@ -111,6 +113,7 @@ void measure(const Arguments& arguments, Recorder& recorder) {
   for (size_t w = 0; w < threads; ++w) {
     workers[w].team = &team;
     workers[w].length = length;
+    workers[w].corrupt = w == 0 && arguments.has("--corrupt");
     workers[w].cpu = pin ? cpus[w] : -1;
     if (pthread_create(&workers[w].thread, NULL, work, &workers[w]) != 0) {
       // The threads already started use this frame, so it must not unwind.
@@ -119,14 +122,13 @@ void measure(const Arguments& arguments, Recorder& recorder) {
     }
   }
   const TimeOnePass one_pass = {&team};
-  const Budget budget = {0.02, 0.1, 0.4};
+  const Budget budget = {0.02, 0.1, 0.25};
   const Summary seconds = sample_until_quiet(one_pass, budget);
   team.finished = true;
   pthread_barrier_wait(&team.barrier);
   for (size_t w = 0; w < threads; ++w) pthread_join(workers[w].thread, NULL);
   pthread_barrier_destroy(&team.barrier);
 
-  if (arguments.has("--corrupt")) workers.back().a[length / 2] += 1;
   const size_t bytes = threads * length * sizeof(double);
   recorder.checked(
       Result("triad").param("bytes", bytes).param("threads", threads).bandwidth(3 * bytes, seconds),

@@ -6,29 +6,13 @@
 #include "harness/cublas.h"
 #include "harness/patterns.cuh"
 #include "harness/session.h"
+#include "harness/tensor_peaks.h"
 #include "kernels/matmul_blocked.cuh"
 
 namespace bench {
 namespace {
 
 const Budget kMatmulBudget = {0.15, 0.08, 0.8};
-
-struct AsIs {
-  RandomFractions input;
-  __device__ double operator()(size_t index) const { return input(index); }
-};
-struct AsFp16 {
-  RandomFractions input;
-  __device__ unsigned short operator()(size_t index) const {
-    return fp16_bits(float(input(index)));
-  }
-};
-struct AsBf16 {
-  RandomFractions input;
-  __device__ unsigned short operator()(size_t index) const {
-    return bf16_bits(float(input(index)));
-  }
-};
 
 struct NearReference {
   const double* reference;
@@ -70,7 +54,6 @@ class Problem {
     }
   }
 
-  // `roundings` is the error allowed per term, in units of Out's epsilon.
   void measure(const char* metric, double roundings, double peak, const Work& multiply) const {
     c.poison();
     const Summary seconds = session_.time_on_gpu(multiply, kMatmulBudget, Pace::kWithRests);
@@ -93,9 +76,6 @@ class Problem {
   const Array<double> reference_;
   bool reference_right_ = true;
 };
-
-const double kRoundings = 4;
-const double kTensorRoundings = 32;  // tensor cores truncate their sums
 
 bool can_run(Session& session, const Cublas& cublas, const char* metric, bool in_toolkit = true,
              int first_architecture = 0) {
@@ -123,11 +103,20 @@ void measure_fp32(Session& session, const Cublas& cublas, int n) {
                   [&] { cublas.multiply(problem.shape, a, b, c); });
 }
 
-// No peak: some cards run this on tensor cores, above the peak of their fp64 lanes.
-void measure_fp64(Session& session, const Cublas& cublas, int n) {
+double tensor_peak(const Card& card, int operations_per_sm) {
+  return tensor_peak_gflops(card.sms, operations_per_sm, card.sm_clock_mhz);
+}
+
+// Some cards run this on tensor cores, above the peak of their fp64 lanes.
+double fp64_peak(const Card& card, const TensorPeaks& peaks) {
+  if (card.architecture >= 80 && peaks.fp16 == 0) return 0;
+  return std::max(tensor_peak(card, peaks.fp64), card.peak_fp64_gflops(card.sm_clock_mhz));
+}
+
+void measure_fp64(Session& session, const Cublas& cublas, int n, double peak) {
   if (!can_run(session, cublas, "cublas_fp64")) return;
   const Problem<double, double> problem(session, n, 53);
-  problem.measure("cublas_fp64", 2 * kRoundings, 0, [&] {
+  problem.measure("cublas_fp64", 2 * kRoundings, peak, [&] {
     cublas.multiply(problem.shape, problem.a.data(), problem.b.data(), problem.c.data());
   });
 }
@@ -137,6 +126,7 @@ struct MixedFormat {
   int bits;
   int first_architecture;
   compat::MixedGemm gemm;
+  int operations_per_sm;
 };
 
 template <typename In, typename Encode>
@@ -144,7 +134,8 @@ void measure_mixed(Session& session, const Cublas& cublas, int n, const MixedFor
   if (!can_run(session, cublas, format.metric, format.gemm.in_toolkit, format.first_architecture))
     return;
   const Problem<In, float, Encode> problem(session, n, format.bits);
-  problem.measure(format.metric, kTensorRoundings, 0, [&] {
+  const double peak = tensor_peak(session.card, format.operations_per_sm);
+  problem.measure(format.metric, kTensorRoundings, peak, [&] {
     cublas.multiply(format.gemm, problem.shape, problem.a.data(), problem.b.data(),
                     problem.c.data());
   });
@@ -158,13 +149,17 @@ void run_test(Session& session) {
   const size_t most_matrices = 6;
   while (n > 256 && most_matrices * sizeof(double) * n * n > session.usable_bytes()) n /= 2;
 
+  const Card& card = session.card;
+  const TensorPeaks peaks =
+      find_tensor_peaks(session.arguments.text("--peaks", ""), card.architecture, card.name);
   measure_fp32(session, cublas, n);
-  measure_fp64(session, cublas, n);
-  measure_mixed<float, AsIs>(session, cublas, n, {"cublas_tf32", 11, 80, compat::tf32_gemm()});
+  measure_fp64(session, cublas, n, fp64_peak(card, peaks));
+  measure_mixed<float, AsIs>(session, cublas, n,
+                             {"cublas_tf32", 11, 80, compat::tf32_gemm(), peaks.tf32});
   measure_mixed<unsigned short, AsFp16>(session, cublas, n,
-                                        {"cublas_fp16", 11, 53, compat::fp16_gemm()});
+                                        {"cublas_fp16", 11, 53, compat::fp16_gemm(), peaks.fp16});
   measure_mixed<unsigned short, AsBf16>(session, cublas, n,
-                                        {"cublas_bf16", 8, 80, compat::bf16_gemm()});
+                                        {"cublas_bf16", 8, 80, compat::bf16_gemm(), peaks.bf16});
 }
 
 }  // namespace bench

@@ -1,7 +1,7 @@
 # Each entry's figures are in NAME.jsonl, in the format of docs/results-format.md.
 references:
   - name: h100
-    about: An idle NVIDIA H100 80GB HBM3, measured with every test.
+    about: An idle NVIDIA H100 80GB HBM3, measured with every test but tensor and tensor-burn.
     source: the gpujob project's own run of --suite all
   - name: lumc-titan-xp
     published: true

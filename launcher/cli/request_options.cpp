@@ -120,7 +120,7 @@ std::vector<Option> benchmark_options() {
            Completion::suite, kRepeatable},
           {"managed", "", "also run the managed-memory columns of `unified`"},
           {"all-pairs", "", "`pairs` tries every pair of nodes, and not only two for each"},
-          {"burn-seconds", "N", "how long `burn` loads each GPU"}};
+          {"burn-seconds", "N", "how long `burn` and `tensor-burn` each load the GPUs"}};
 }
 
 app::BenchmarkChoice read_benchmark(const Arguments& arguments) {
@@ -131,7 +131,7 @@ app::BenchmarkChoice read_benchmark(const Arguments& arguments) {
     arguments.warn_of_no_effect("all-pairs", "--suite does not include `pairs`");
   if (!has(choice.tests, "unified"))
     arguments.warn_of_no_effect("managed", "--suite does not include `unified`");
-  if (!has(choice.tests, "burn"))
+  if (!has(choice.tests, "burn") && !has(choice.tests, "tensor-burn"))
     arguments.warn_of_no_effect("burn-seconds", "--suite does not include `burn`");
   return choice;
 }

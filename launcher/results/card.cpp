@@ -27,17 +27,20 @@ bool is_far_from_cores(const Device& gpu) {
   return gpu.facts.find("numa_near") && !gpu.facts.flag("numa_near");
 }
 
-std::vector<double> burn_curve(const Device& gpu, std::string_view metric) {
+std::vector<double> burn_curve(const Device& gpu, std::string_view metric, std::string_view test) {
   std::vector<double> values;
   for (const Result& result : gpu.results) {
-    if (result.status == Status::ok && result.metric == metric) values.push_back(result.value);
+    if (result.status == Status::ok && result.metric == metric &&
+        (test.empty() || result.test == test))
+      values.push_back(result.value);
   }
   return values;
 }
 
 bool is_steady_rate(const Result& result) {
   return result.status == Status::ok && result.series.empty() && result.better == Better::higher &&
-         (one_of(result.test, "stream fma matmul burn montecarlo") || result.metric == "d2d");
+         (one_of(result.test, "stream fma tensor matmul burn tensor-burn montecarlo") ||
+          result.metric == "d2d");
 }
 
 bool is_host_copy(const Result& result) {

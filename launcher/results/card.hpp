@@ -15,8 +15,9 @@ bool has_lowered_power_limit(const Device& gpu);
 bool has_telling_speeds(const Device& gpu);
 // The job had no core on the card's NUMA node.
 bool is_far_from_cores(const Device& gpu);
-// The values of one of burn's curves, such as "sm_clock_over_time".
-std::vector<double> burn_curve(const Device& gpu, std::string_view metric);
+// The values of a curve such as "sm_clock_over_time", of that burn or else of both.
+std::vector<double> burn_curve(const Device& gpu, std::string_view metric,
+                               std::string_view test = {});
 
 // A rate that depends on the card alone, and so repeats closely.
 bool is_steady_rate(const Result& result);

@@ -101,9 +101,23 @@ void judge_coverage(Device& gpu, const std::vector<Expectation>& expected) {
   }
 }
 
+void explain_tensor_share(const Device& gpu, Run& run) {
+  for (const Result& result : gpu.results) {
+    if (!result.extras.flag("peak_out_of_reach")) continue;
+    add_once(
+        run.warnings,
+        fmt::format("tensor ran the portable instructions, which cannot reach the peak of the "
+                    "{}; {}",
+                    gpu.model(),
+                    architecture(gpu) == 90 ? "with CUDA 12.0 or newer it uses wgmma, which can"
+                                            : "matmul's cuBLAS rows come nearer"));
+  }
+}
+
 }  // namespace
 
 void judge_card(Device& gpu, const Node& node) {
+  explain_tensor_share(gpu, *node.run);
   judge_sharing(gpu);
   judge_answers(gpu);
   if (has(split_words(node.host->facts.text("flags")), "-G")) {

@@ -28,8 +28,9 @@ std::string excuse_for_clock(const Device& gpu) {
 
 void judge_clock(Device& gpu) {
   std::optional<double> clock = gpu.facts.number("sm_clock_mhz");
-  if (const std::vector<double> curve = burn_curve(gpu, "sm_clock_over_time"); !curve.empty()) {
-    clock = std::min(median(curve), clock.value_or(HUGE_VAL));
+  for (const char* test : {"burn", "tensor-burn"}) {
+    const std::vector<double> curve = burn_curve(gpu, "sm_clock_over_time", test);
+    if (!curve.empty()) clock = std::min(median(curve), clock.value_or(HUGE_VAL));
   }
   const double top = gpu.facts.number("sm_clock_max_mhz").value_or(0);
   if (!clock || top <= 0) return;

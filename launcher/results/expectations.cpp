@@ -77,7 +77,7 @@ class ExpectationList {
     constexpr double kLikeTriad = 0.9;
     const double memory = expected_memory_share(device_);
     expect_share("stream", "triad", memory, true);
-    expect_share("stream", "add", memory, false);
+    for (const char* metric : {"add", "read"}) expect_share("stream", metric, memory, false);
     for (const char* metric : {"copy", "scale", "dot"})
       expect_share("stream", metric, kLikeTriad * memory, false);
     expect_share("transfer", "d2d", kLikeTriad * memory, false);
@@ -105,6 +105,21 @@ class ExpectationList {
     expect_product("matmul", "cublas_bf16", 3);
   }
 
+  // Only wgmma has been measured against its peak. The rest must beat a card without tensor cores.
+  void add_tensor_cores() {
+    if (!is_built_for_fp64(device_)) return;
+    for (const char* metric : {"fp16", "bf16"}) {
+      const Result* result = device_.figure("tensor", metric);
+      if (result && result->params.text("kernel") == "wgmma")
+        expect_share("tensor", metric, 0.90, false);
+      expect_product("tensor", metric, 3);
+    }
+    // wgmma's peak is 16 times fp32's.
+    const Result* burn = device_.figure("tensor-burn", "rate");
+    const bool is_wgmma = burn && burn->params.text("kernel").starts_with("wgmma");
+    expect_product("tensor-burn", "rate", is_wgmma ? 0.80 * 16 : 3);
+  }
+
   std::vector<Expectation> found;
 
  private:
@@ -125,8 +140,8 @@ class ExpectationList {
   // Products draw more power than fma does, so a clock measured there may not have held.
   double clock_during(const Result& result, double top) const {
     constexpr double kAtPowerCap = 0.6;
-    const std::vector<double> curve = burn_curve(device_, "sm_clock_over_time");
-    if (result.test == "burn" && !curve.empty()) return median(curve);
+    const std::vector<double> curve = burn_curve(device_, "sm_clock_over_time", result.test);
+    if (!curve.empty()) return median(curve);
     const Fields& facts = device_.facts;
     const bool may_have_dropped = facts.flag("throttle_power_cap") ||
                                   facts.flag("throttle_clock_setting") ||
@@ -180,6 +195,7 @@ std::vector<Expectation> expectations(const Device& device,
   if (device.gpu && !device.facts.flag("mig")) {
     list.add_memory_and_arithmetic();
     list.add_products();
+    list.add_tensor_cores();
   }
   return std::move(list.found);
 }

@@ -1,5 +1,6 @@
 #include "results/needless_lines.hpp"
 
+#include <set>
 #include <utility>
 
 #include "util/text.hpp"
@@ -35,16 +36,19 @@ std::optional<std::pair<std::string_view, std::ptrdiff_t>> shape_of_repeated(
 void blank_needless_lines(std::vector<std::string_view>& lines) {
   std::map<std::pair<std::string_view, std::ptrdiff_t>, std::string_view*> latest;
   std::string_view start;  // how the results of one test on one GPU begin
+  std::set<std::string_view> starts;
   for (std::string_view& line : lines) {
     if (const auto shape = shape_of_repeated(line)) {
       if (std::string_view* earlier = std::exchange(latest[*shape], &line)) *earlier = {};
     } else if (!line.ends_with(R"("status":"ok"})")) {
       continue;
-    } else if (start.empty() || !line.starts_with(start)) {
-      // A test's first result is kept, as proof that it ran.
-      start = line.substr(0, line.find(R"("metric")"));
-    } else if (is_needless_result(start, line.substr(start.size()))) {
-      line = {};
+    } else {
+      // A test's first result is kept, as proof that it ran. The GPUs' lines may be mixed.
+      if (start.empty() || !line.starts_with(start)) {
+        start = line.substr(0, line.find(R"("metric")"));
+        if (starts.insert(start).second) continue;
+      }
+      if (is_needless_result(start, line.substr(start.size()))) line = {};
     }
   }
 }

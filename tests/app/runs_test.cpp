@@ -200,6 +200,18 @@ TEST_F(Runs, ALongBurnIsRefusedRatherThanCutToTheQueuesLimit) {
               HasSubstr("allows at most"));
 }
 
+TEST_F(Runs, OnlyTestsThatTakeTurnsNeedMoreTimeOnMoreGpus) {
+  const auto resources = [&](const std::string& suite, int gpus) {
+    return plan_benchmark(workspace, load_site(workspace, "local"), {.gpus = gpus},
+                          choose_benchmark({suite}, false, 600))
+        .resources;
+  };
+  EXPECT_EQ(resources("stream,burn", 8).seconds, resources("stream,burn", 1).seconds);
+  EXPECT_GE(resources("burn,tensor-burn", 1).seconds, resources("burn", 1).seconds + 600);
+  EXPECT_GT(resources("transfer", 8).seconds, resources("transfer", 1).seconds);
+  EXPECT_GT(resources("burn", 8).memory_mib, resources("burn", 1).memory_mib);
+}
+
 TEST_F(Runs, TheBenchmarkIsNotToldToBuildForTheNativeArchitecture) {
   const Site local = load_site(workspace, "local");
   EXPECT_THAT(make_plan(workspace, {local}).build.nvcc_flags, Contains("-arch=native"));

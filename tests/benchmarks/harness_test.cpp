@@ -8,6 +8,7 @@
 #include "harness/numa.h"
 #include "harness/peaks.h"
 #include "harness/recorder.h"
+#include "harness/tensor_peaks.h"
 #include "harness/work_split.h"
 
 namespace bench {
@@ -59,6 +60,35 @@ TEST(BenchPeaks, AreUnknownForAnUnknownCard) {
   EXPECT_EQ(fp32_lanes_per_sm(130), 0);
   EXPECT_EQ(fp64_lanes_per_sm(130, "future"), 0);
   EXPECT_EQ(pcie_peak_gbs(-1, -1), 0);
+}
+
+TensorPeaks peaks_of(int architecture, const std::string& name) {
+  return find_tensor_peaks("benchmarks/tensor-peaks.csv", architecture, name);
+}
+
+TEST(BenchTensorPeaks, AgreeWithDataSheets) {
+  const auto teraflops = [](int architecture, const char* name, int sms, double mhz) {
+    return tensor_peak_gflops(sms, peaks_of(architecture, name).fp16, mhz) / 1e3;
+  };
+  EXPECT_NEAR(teraflops(70, "Tesla V100-SXM2-16GB", 80, 1530), 125, 0.5);
+  EXPECT_NEAR(teraflops(75, "Tesla T4", 40, 1590), 65, 0.5);
+  EXPECT_NEAR(teraflops(80, "NVIDIA A100-PCIE-40GB", 108, 1410), 312, 0.5);
+  EXPECT_NEAR(teraflops(86, "NVIDIA A40", 84, 1740), 149.7, 0.5);
+  EXPECT_NEAR(teraflops(89, "NVIDIA GeForce RTX 4090", 128, 2520), 165.2, 0.5);
+  EXPECT_NEAR(teraflops(89, "NVIDIA L40", 142, 2490), 181, 0.5);
+  EXPECT_NEAR(teraflops(89, "NVIDIA L40S", 142, 2490), 362, 0.5);
+  EXPECT_NEAR(teraflops(90, "NVIDIA H100 80GB HBM3", 132, 1830), 989.4, 0.5);
+}
+
+TEST(BenchTensorPeaks, SayWhereThePortableInstructionsFallShort) {
+  EXPECT_TRUE(peaks_of(90, "NVIDIA H200").beyond_portable);
+  EXPECT_FALSE(peaks_of(80, "NVIDIA A30").beyond_portable);
+}
+
+TEST(BenchTensorPeaks, AreUnknownWithoutARow) {
+  EXPECT_EQ(peaks_of(75, "NVIDIA GeForce GTX 1660").fp16, 0);
+  EXPECT_EQ(peaks_of(130, "future").fp16, 0);
+  EXPECT_EQ(find_tensor_peaks("absent.csv", 90, "NVIDIA H200").fp16, 0);
 }
 
 TEST(BenchNuma, NearCpusStayWithinTheJobs) {

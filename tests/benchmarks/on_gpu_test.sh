@@ -31,6 +31,39 @@ check_every_damaged_answer_is_caught() {
   grep '"status":"ok"' "$records" | grep -Ev "$no_answer" && fail "these passed though damaged"
   expect_no_record '"failure":"(error|timeout)"'
   expect_no_record '"metric":"all"'
+  if grep -q '"kernel":"wgmma' "$records"; then expect_record 'products were wrong, and .* of memory were wrong'; fi
+  bench 1 --tests triage --brief --corrupt
+  expect_no_record '"status":"ok"|"failure":"(error|timeout)"'
+}
+
+# Two processes of a team, on the one card.
+check_copies_in_turn_and_together() {
+  local damage outcome member program
+  bench 0 --tests transfer --brief --cache "$work/team cache"
+  program=$(echo "$work/team cache"/*/transfer)
+  for damage in '' --corrupt; do
+    mkdir "$work/team$damage"
+    : >"$records"
+    for member in 0 1; do
+      "$program" --gpu=0 "--first-gpu=$member" "--team=$work/team$damage" --team-size=2 --timeout=60 \
+        --brief "--output=$records" $damage >"$work/output" &
+    done
+    wait
+    outcome=${damage:+wrong_answer}
+    (($(grep -c "_together\".*\"gpus\":2.*\"${outcome:-ok}\"" "$records") == 4)) || fail "no four copies together"
+  done
+}
+
+check_the_portable_tensor_code() {
+  local version
+  for version in 11080 10020; do
+    bench 0 --tests tensor,tensor-burn --burn-seconds 1 -- "-DGPUJOB_CUDA_VERSION=$version"
+    grep -q 'has no tensor cores' "$records" && return
+    expect_record '"metric":"fp16","params":\{"kernel":"wmma"\}.*"status":"ok"'
+    bench 1 --tests tensor,tensor-burn --brief --corrupt -- "-DGPUJOB_CUDA_VERSION=$version"
+    grep '"status":"ok"' "$records" | grep -Ev "$no_answer" && fail "these passed though damaged"
+  done
+  expect_record '"metric":"bf16".*"status":"skipped"'
 }
 
 check_the_device_agrees_with_nvidia_smi() {
@@ -101,6 +134,7 @@ check_compute_sanitizer_is_clean() {
     return
   fi
   bench 0 --tests all --brief --cache "$work/with lines" -- -lineinfo
+  bench 0 --tests triage --brief --cache "$work/with lines" -- -lineinfo
   for program in "$work/with lines"/*/*; do
     [[ $program == */host || $program == */probe || $program == */watch ]] && continue
     for tool in memcheck racecheck; do

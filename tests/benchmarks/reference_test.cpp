@@ -7,6 +7,7 @@
 #include "reference/black_scholes.h"
 #include "reference/chain.h"
 #include "reference/matrices.h"
+#include "reference/tensor_product.h"
 #include "reference/tridiagonal.h"
 
 namespace bench {
@@ -109,6 +110,22 @@ TEST(BenchChain, VisitsEverySlotBeforeItRepeats) {
   for (size_t steps = 0; steps < next.size(); ++steps) visited.insert(slot_after(next, steps));
   EXPECT_EQ(visited.size(), next.size());
   EXPECT_EQ(next[slot_after(next, 999)], 0U);
+}
+
+TEST(BenchTensorProduct, EverySumOfTheLongestLaunchIsExact) {
+  using P = TensorProduct;
+  for (const int input : P::inputs()) ASSERT_LE(std::abs(input), 128);
+  // Within a round, a sum strays from its end by no more than all the terms.
+  for (const float sum : P::answer(P::kMostRounds))
+    ASSERT_LT(std::fabs(sum) + P::kDepth * 128 * 128, 1 << 23);
+}
+
+TEST(BenchTensorProduct, AMissedRoundChangesNearlyEveryElement) {
+  const std::vector<float> right = TensorProduct::answer(4096);
+  const std::vector<float> short_of_one = TensorProduct::answer(4095);
+  size_t same = 0;
+  for (size_t i = 0; i < right.size(); ++i) same += right[i] == short_of_one[i] ? 1 : 0;
+  EXPECT_LT(same, right.size() / 100);
 }
 
 }  // namespace

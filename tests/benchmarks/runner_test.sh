@@ -8,6 +8,7 @@ unset CUDA_VISIBLE_DEVICES CUDA_HOME PBS_GPUFILE PBS_JOBID PBS_NUM_PPN SLURM_CPU
 mkdir "$work/fakes"
 "${CXX:-c++}" -shared -fPIC "$support/fake_driver.cpp" -o "$work/fakes/libcuda.so.1" || exit 1
 cp "$work/fakes/libcuda.so.1" "$work/fakes/libnvidia-ml.so.1"
+"${CXX:-c++}" -I"${run_sh%/*}" "$support/stand_in_program.cpp" -o "$work/stand-in" || exit 1
 install "$support/fake_nvcc.sh" "$work/fakes/nvcc"
 export PATH=$work/fakes:$PATH LD_LIBRARY_PATH=$work/fakes NVCC_LOG=$work/nvcc.log
 export FAKE_GPUS='61:TITAN Xp,61:TITAN Xp,61:TITAN Xp'
@@ -57,9 +58,9 @@ check_a_granted_gpu_that_is_missing_fails() {
 
 check_each_allocated_gpu_is_measured_and_no_other() {
   CUDA_VISIBLE_DEVICES=2,0 bench 0 --tests fma,montecarlo --gpus 2
-  [[ $(grep ^ran "$work/output") == "ran --gpu=0 --test=fma on 2,0
-ran --gpu=1 --test=fma on 2,0
-ran --gpu=0 --test=montecarlo on 2,0" ]] || fail "other programs ran"
+  [[ $(grep ^ran "$work/output" | sort) == "ran --gpu=0 --test=fma on 2,0
+ran --gpu=0 --test=montecarlo on 2,0
+ran --gpu=1 --test=fma on 2,0" ]] || fail "other programs ran"
 }
 
 check_torque_names_the_gpus_in_a_file() {
@@ -138,6 +139,73 @@ check_a_test_of_all_gpus_that_hangs_blames_none_of_them() {
   expect_record '"gpu":0,"test":"topology".*"failure":"timeout"'
 }
 
+# The stand-in's steps in the order of their records, as in "0:start_turn 0:end_turn ".
+steps() { sed -n 's/.*"gpu":\([0-9]\).*"metric":"\([a-z]*_'"$1"'\)".*/\1:\2/p' "$records" | tr '\n' ' '; }
+
+check_the_burn_starts_on_all_gpus_together() {
+  FAKE_PROGRAM=$work/stand-in bench 0 --tests burn
+  (($(grep -c '"metric":"end_load".*"value":3,' "$records") == 3)) || fail "the GPUs did not all meet"
+}
+
+check_host_copies_take_turns_and_then_run_together() {
+  FAKE_PROGRAM=$work/stand-in STAND_IN_SECONDS=turn=0.1 bench 0 --tests transfer
+  [[ $(steps '[a-z]*') == '0:start_turn 0:end_turn 1:start_turn 1:end_turn 2:start_turn 2:end_turn '?:start_together* ]] ||
+    fail "the order was $(steps '[a-z]*')"
+  (($(grep -c '"metric":"end_together".*"value":3,' "$records") == 3)) || fail "the GPUs did not all meet"
+  FAKE_PROGRAM=$work/stand-in CUDA_VISIBLE_DEVICES=1 bench 0 --tests transfer
+  expect_no_record together
+}
+
+check_a_card_that_hangs_or_crashes_beside_others_is_alone_to_blame() {
+  local test
+  for test in burn transfer; do
+    FAKE_PROGRAM=$work/stand-in HANGING_GPU=0 CRASHING_GPU=1 bench 1 --tests "$test" --timeout 4
+    expect_record '"gpu":0,.*"failure":"timeout"'
+    expect_record '"gpu":1,.*"reason":"the test was killed by signal KILL"'
+    expect_no_record '"gpu":(2|null),.*"status":"failed"'
+    expect_record '"gpu":2,.*"metric":"end_(load|together)"'
+  done
+  expect_record '"metric":"end_together".*"value":1,'
+}
+
+check_the_lines_of_several_writers_stay_whole() {
+  FAKE_PROGRAM=$work/stand-in STAND_IN_LINES=300 bench 0 --tests burn
+  (($(grep -Ec '^\{"type":"gpu","node":"n1","gpu":(0,"long":"0+|1,"long":"1+|2,"long":"2+)"\}$' "$records") == 900)) ||
+    fail "lines were torn or lost"
+}
+
+check_tests_that_the_host_times_run_one_card_at_a_time() {
+  printf '#!/bin/bash\necho "started with $*"\n' >"$work/telling"
+  chmod +x "$work/telling"
+  FAKE_PROGRAM=$work/telling bench 0 --tests stream,latency
+  expect_output 'team-size=3 --test=stream'
+  expect_no_output 'team.*--test=latency'
+  FAKE_PROGRAM=$work/telling bench 0 --tests transfer --legacy
+  expect_no_output team
+}
+
+check_triage_by_itself_is_one_program() {
+  bench 0 --tests triage
+  expect_record '"gpu_tests":"stream transfer fma"'
+  expect_output 'ran --gpu=2 --test=triage'
+  expect_no_output 'test=stream'
+  bench 0 --tests triage,burn
+  expect_output 'ran --gpu=2 --test=stream'
+  bench 0 --tests triage --legacy
+  expect_output 'ran --gpu=2 --test=stream'
+}
+
+check_only_the_tensor_tests_are_built_for_hoppers_own_instructions() {
+  forget_builds
+  FAKE_GPUS='90:NVIDIA H100' FAKE_RELEASE='12.0, V12.0.76' bench 0 --tests tensor,fma -- -arch=sm_90
+  expect_compiled 'code=sm_90a suites/tensor.cu'
+  expect_not_compiled '90a.*fma'
+  forget_builds
+  FAKE_GPUS='90:NVIDIA H100' FAKE_RELEASE='11.8, V11.8.89' bench 0 --tests tensor -- -arch=sm_90
+  FAKE_RELEASE='12.0, V12.0.76' bench 0 --tests tensor
+  expect_not_compiled 90a
+}
+
 check_it_records_what_it_set_out_to_do_and_its_end() {
   CUDA_VISIBLE_DEVICES=2 bench 1 --tests fma,stream --gpus 2
   expect_record '"host_tests":"","gpu_tests":"fma stream","gpus_granted":2,"gpus_found":1'
@@ -173,10 +241,10 @@ check_infiniband_and_the_iommu_are_read_from_sysfs() {
 
 check_each_mig_slice_gets_a_process_of_its_own() {
   CUDA_VISIBLE_DEVICES=MIG-2,MIG-0 bench 0 --tests fma,montecarlo --gpus 2
-  [[ $(grep ^ran "$work/output") == "ran --gpu=0 --test=fma on MIG-2
-ran --gpu=0 --test=fma on MIG-0
-ran --gpu=0 --test=montecarlo on MIG-2
-ran --gpu=0 --test=montecarlo on MIG-0" ]] || fail "other programs ran"
+  [[ $(grep ^ran "$work/output" | sort) == "ran --gpu=0 --test=fma on MIG-0
+ran --gpu=0 --test=fma on MIG-2
+ran --gpu=0 --test=montecarlo on MIG-0
+ran --gpu=0 --test=montecarlo on MIG-2" ]] || fail "other programs ran"
 }
 
 check_a_job_numbers_the_cards_as_its_scheduler_does() {

@@ -1,7 +1,8 @@
 #!/bin/bash
 # An nvcc for tests without a GPU. It logs its calls to $NVCC_LOG and refuses the source named in
 # $BROKEN_SOURCE. Its programs say how they were started, end as $CRASHING_TEST and $HANGING_TEST
-# tell them to, and give the file $FAKE_RECORDS/NODE-GPU-TEST as their results.
+# tell them to, and give the file $FAKE_RECORDS/NODE-GPU-TEST as their results. With
+# $FAKE_PROGRAM, they run that instead.
 case $1 in
   --version) echo "Cuda compilation tools, release ${FAKE_RELEASE:-11.4, V11.4.152}" && exit ;;
   --help) echo "'compute_35','compute_61','compute_75','compute_86'" && exit ;;
@@ -13,6 +14,7 @@ if [[ -n $BROKEN_SOURCE && $* == *"$BROKEN_SOURCE"* ]]; then
 fi
 cat >"${*: -1}" <<'PROGRAM'
 #!/bin/bash
+[[ -z $FAKE_PROGRAM ]] || exec "$FAKE_PROGRAM" "$@"
 [[ $* == *"--test=$CRASHING_TEST "* ]] && kill -KILL $$
 [[ $* == *"--test=$HANGING_TEST "* ]] && kill -ALRM $$
 for option; do

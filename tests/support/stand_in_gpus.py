@@ -12,7 +12,13 @@ from support.harness import ROOT, wait_until
 from support.synthetic_results import json_lines
 from support.tracking import TrackingTest
 
-RECORDS = [json.loads(line) for line in (ROOT / "tests/benchmarks/recorded/h200.jsonl").read_text().splitlines()]
+
+def recorded(name):
+    return [json.loads(line) for line in (ROOT / "tests/benchmarks/recorded" / name).read_text().splitlines()]
+
+
+RECORDS = recorded("h200.jsonl") + [
+    record for record in recorded("h200-tensor.jsonl") if record.get("test", "").startswith("tensor")]
 NODES, GPUS = ("g1", "g2"), 3
 SITE = f"""\
 format: 1
@@ -67,6 +73,8 @@ class StandInGpuTest(TrackingTest):
             if len(gpus) > 1:
                 records = [record for record in records[1:] if record["metric"] != "peer_copy"]
             path.write_text(json_lines(record | {"node": node, "gpu": each} for each in gpus for record in records))
+        parts = [(self.fakes / f"{node}-{gpu}-{test}").read_text() for test in ("fma", "stream", "transfer")]
+        (self.fakes / f"{node}-{gpu}-triage").write_text("".join(parts))
 
     def await_idle_nodes(self):
         wait_until(lambda: set(self.slurm.run("sinfo", "--noheader", "--format=%T").split()) == {"idle"})

@@ -36,12 +36,15 @@ std::chrono::seconds estimate_time(const Plan& plan, const BenchmarkChoice& choi
   constexpr int kFirstQuickSm = 70;  // the tests' times are those of the slowest cards
   if (choice.spanned && plan.resources.nodes > 1) return kStart + network_time(plan, choice);
   const std::vector<int>& cards = plan.build.architectures;
-  const std::chrono::seconds burn{choice.burn_seconds.value_or(0)};
-  const auto per_gpu = !cards.empty() && cards.front() >= kFirstQuickSm
-                           ? (choice.time_per_gpu + burn) / 2
-                           : choice.time_per_gpu;
+  const int speed = !cards.empty() && cards.front() >= kFirstQuickSm ? 2 : 1;
+  const auto tests =
+      choice.time_side_by_side + choice.time_per_gpu * std::max(1, plan.resources.gpus);
+  const auto burns = std::chrono::seconds{choice.burn_seconds.value_or(0)} *
+                     std::ranges::count_if(choice.tests, [](const std::string& test) {
+                       return test.ends_with("burn");
+                     });
   return std::chrono::ceil<std::chrono::minutes>(kStart + kBuildPerTest * std::ssize(choice.tests) +
-                                                 per_gpu * std::max(1, plan.resources.gpus) +
+                                                 tests / speed + burns +
                                                  network_time(plan, choice));
 }
 
@@ -101,7 +104,6 @@ BenchmarkChoice choose_benchmark(const Strings& suites, bool managed,
     append(wanted, tests_named(list, name));
   }
   BenchmarkChoice choice{.names = names, .managed = managed, .burn_seconds = burn_seconds};
-  choice.time_per_gpu = std::chrono::seconds{burn_seconds.value_or(0)};
   for (const config::YamlNode& test : list["tests"].children) {
     if (!has(wanted, test["name"].text)) continue;
     choice.tests.push_back(test["name"].text);
@@ -112,7 +114,7 @@ BenchmarkChoice choose_benchmark(const Strings& suites, bool managed,
       choice.time_per_all_reduce = std::max(choice.time_per_all_reduce, time);
       continue;
     }
-    choice.time_per_gpu += time;
+    (test["side_by_side"].is_true() ? choice.time_side_by_side : choice.time_per_gpu) += time;
   }
   return choice;
 }
@@ -156,9 +158,13 @@ Plan plan_benchmark(Workspace& workspace, const Site& site, Request request,
     request.tasks.reset();
   }
   if (!choice.network_tests.empty()) make_room_for_ranks(workspace, site, request);
-  // The time follows from the cards that the job gets, which only a plan can tell.
-  request.defaults.seconds =
-      estimate_time(plan::resolve(site, request, workspace.catalogue()), choice).count();
+  // Time and memory follow from the cards that the job gets, which only a plan can tell.
+  const Plan draft = plan::resolve(site, request, workspace.catalogue());
+  request.defaults.seconds = estimate_time(draft, choice).count();
+  constexpr std::int64_t kMibPerGpu = 1536;  // each has a process, with libraries and pinned memory
+  if (choice.needs_gpu)
+    request.defaults.memory_mib =
+        std::max(*request.defaults.memory_mib, kMibPerGpu * draft.resources.gpus);
   // A long burn must not be cut to a queue's limit in silence.
   if (choice.burn_seconds && !request.seconds) request.seconds = request.defaults.seconds;
   return plan::resolve(site, request, workspace.catalogue());
@@ -171,7 +177,9 @@ script::Variables benchmark_variables(Workspace& workspace, const Site& site, co
   const int nodes = plan.resources.nodes;
   const Strings tests = tests_of_job(choice, nodes, plan.options.nodelist);
   const bool uses_nccl = has(tests, "allreduce") || has(tests, "pairs");
-  Strings options{"--tests", join(tests, ","), "--gpus",
+  // By itself, this suite is shorter than its tests.
+  const bool is_triage = choice.names == Strings{"triage"};
+  Strings options{"--tests", join(is_triage ? choice.names : tests, ","), "--gpus",
                   find_gpus ? "auto" : std::to_string(plan.resources.gpus)};
   if (!results_folder.empty()) append(options, {"--results", results_folder});
   if (uses_nccl && !site.nccl.empty()) append(options, {"--nccl", site.nccl});

@@ -14,6 +14,7 @@ struct BenchmarkChoice {
   Strings tests;
   bool needs_gpu = false;
   std::chrono::seconds time_per_gpu{0};
+  std::chrono::seconds time_side_by_side{0};  // of the tests that all GPUs run at once
   bool managed = false;
   std::optional<int> burn_seconds;
   Strings network_tests;  // of `tests`

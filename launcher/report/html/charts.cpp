@@ -77,7 +77,8 @@ std::vector<LineChart> time_charts(const Dataset& dataset) {
     for (const Result& result : gpus[i]->device->results) {
       const Figure figure{result.test, result.metric, "", result.unit, result.series};
       if (result.status != Status::ok || !figure.over_time() || result.unit == "mask") continue;
-      const std::string title = replace_all(figure.curve_name(), "_", " ");
+      const std::string title = (result.test == "tensor-burn" ? "tensor burn: " : "") +
+                                replace_all(figure.curve_name(), "_", " ");
       LineChart::Line& line = charts.of(title, subtitle, figure).line(gpus[i]->name);
       line.marks = LineChart::Marks::line;
       line.points.push_back({result.params.number(result.series).value_or(0), result.value});
