@@ -8,6 +8,7 @@ import subprocess
 from servers.ssh_site import write_program
 from support.harness import GPUJOB, ROOT, wait_until
 from support.stand_in_gpus import SITE, StandInGpuTest
+from support.stand_in_nccl import WithStandInNccl
 
 BLOCKS = re.findall(r"^```bash\n(.*?)^```", (ROOT / "docs/recipes.md").read_text(), re.M | re.S)
 
@@ -36,7 +37,7 @@ class RecipesTest(StandInGpuTest):
         self.await_idle_nodes()
 
 
-class SweepRecipesTest(RecipesTest):
+class SweepRecipesTest(WithStandInNccl, RecipesTest):
     def test_the_scripts_pass_shellcheck(self):
         self.assertEqual(len(BLOCKS), 5)
         for block in BLOCKS:
