@@ -2,10 +2,11 @@
 # Times the real run.sh on `health` with 1 and with 8 stand-in GPUs. Needs no GPU.
 #   tools/measure-node.sh ["device=SECONDS stream=..."]
 # The stand-ins meet and take turns as the tests do, and sleep for the times measured on one card.
+# Those below are of an H200 on a slow host.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-export STAND_IN_SECONDS=${1:-device=0.46 stream=1.43 transfer=0.75 turn=2.24 together=1.25 fma=0.77 burn=1.14 load=10}
+export STAND_IN_SECONDS=${1:-device=0.37 stream=1.41 transfer=0.65 turn=2.49 together=1.20 fma=0.87 burn=1.14 load=10}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 c++ -shared -fPIC tests/support/fake_driver.cpp -o "$work/libcuda.so.1"

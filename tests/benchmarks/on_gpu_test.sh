@@ -46,7 +46,7 @@ check_copies_in_turn_and_together() {
     : >"$records"
     for member in 0 1; do
       "$program" --gpu=0 "--first-gpu=$member" "--team=$work/team$damage" --team-size=2 --timeout=60 \
-        --brief "--output=$records" $damage >"$work/output" &
+        --brief "--output=$records" "$damage" >"$work/output" &
     done
     wait
     outcome=${damage:+wrong_answer}
