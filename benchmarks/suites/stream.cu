@@ -29,7 +29,7 @@ __global__ void __launch_bounds__(kDotThreads)
   for (int round = 0; round < kReadRounds; ++round, x += kReadLoads * grid_threads()) {
     double2 values[kReadLoads];
 #pragma unroll
-    for (int load = 0; load < kReadLoads; ++load) values[load] = x[load * kDotThreads];
+    for (int load = 0; load < kReadLoads; ++load) values[load] = x[size_t(load) * kDotThreads];
 #pragma unroll
     for (int load = 0; load < kReadLoads; ++load) sum += values[load].x + values[load].y;
   }

@@ -26,7 +26,7 @@ class OwnLoad {
 
   std::string fault() const {
     const unsigned wrong = wrong_.download()[0];
-    const std::string fault = products_.fault();
+    std::string fault = products_.fault();
     if (wrong == 0) return fault;
     return (fault.empty() ? "" : fault + ", and ") + to_text(wrong) +
            " read(s) of memory were wrong";
