@@ -6,7 +6,7 @@
 #SBATCH --ntasks-per-node=1
 #SBATCH --cpus-per-task=288
 #SBATCH --gpus-per-task=4
-#SBATCH --time=00:08:00
+#SBATCH --time=00:07:00
 #SBATCH --uenv=prgenv-gnu/25.6:v2
 #SBATCH --view=default
 

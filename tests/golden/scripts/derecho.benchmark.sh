@@ -3,7 +3,7 @@
 #PBS -A p
 #PBS -q main
 #PBS -l select=1:ncpus=64:mpiprocs=1:ngpus=4
-#PBS -l walltime=00:08:00
+#PBS -l walltime=00:07:00
 #PBS -j oe
 
 cd "$PBS_O_WORKDIR" || exit 1

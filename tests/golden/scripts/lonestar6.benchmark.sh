@@ -5,7 +5,7 @@
 #SBATCH --nodes=1
 #SBATCH --ntasks-per-node=1
 #SBATCH --cpus-per-task=128
-#SBATCH --time=00:08:00
+#SBATCH --time=00:07:00
 
 module load cuda/12.8 || exit
 

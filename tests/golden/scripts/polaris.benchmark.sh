@@ -3,7 +3,7 @@
 #PBS -A p
 #PBS -q debug
 #PBS -l select=1:system=polaris
-#PBS -l walltime=00:08:00
+#PBS -l walltime=00:07:00
 #PBS -j oe
 #PBS -l filesystems=home:eagle
 #PBS -l place=scatter
