@@ -10,7 +10,7 @@ export STAND_IN_SECONDS=${1:-device=0.37 stream=1.41 transfer=0.65 turn=2.49 tog
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 c++ -shared -fPIC tests/support/fake_driver.cpp -o "$work/libcuda.so.1"
-c++ -Ibenchmarks tests/support/stand_in_program.cpp -o "$work/stand-in"
+c++ -Ibenchmarks tests/benchmarks/stand_in_program.cpp -o "$work/stand-in"
 cp "$work/libcuda.so.1" "$work/libnvidia-ml.so.1"
 install tests/support/fake_nvcc.sh "$work/nvcc"
 export PATH=$work:$PATH LD_LIBRARY_PATH=$work NVCC_LOG=/dev/null FAKE_PROGRAM=$work/stand-in

@@ -8,7 +8,7 @@ unset CUDA_VISIBLE_DEVICES CUDA_HOME PBS_GPUFILE PBS_JOBID PBS_NUM_PPN SLURM_CPU
 mkdir "$work/fakes"
 "${CXX:-c++}" -shared -fPIC "$support/fake_driver.cpp" -o "$work/fakes/libcuda.so.1" || exit 1
 cp "$work/fakes/libcuda.so.1" "$work/fakes/libnvidia-ml.so.1"
-"${CXX:-c++}" -I"${run_sh%/*}" "$support/stand_in_program.cpp" -o "$work/stand-in" || exit 1
+"${CXX:-c++}" -I"${run_sh%/*}" "$support/../benchmarks/stand_in_program.cpp" -o "$work/stand-in" || exit 1
 install "$support/fake_nvcc.sh" "$work/fakes/nvcc"
 export PATH=$work/fakes:$PATH LD_LIBRARY_PATH=$work/fakes NVCC_LOG=$work/nvcc.log
 export FAKE_GPUS='61:TITAN Xp,61:TITAN Xp,61:TITAN Xp'

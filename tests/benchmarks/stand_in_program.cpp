@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "../../benchmarks/harness/program.h"
-#include "../../benchmarks/harness/team.h"
+#include "harness/program.h"
+#include "harness/team.h"
 
 namespace {
 
