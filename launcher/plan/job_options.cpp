@@ -147,18 +147,14 @@ void settle_mail_and_log(Draft& draft, JobOptions& options) {
 }
 
 void settle_directive(Draft& draft, std::string& directive) {
-  for (const Scheduler scheduler : sched::batch_schedulers()) {
-    const std::string prefix = fmt::format("{} ", sched::traits(scheduler).dialect.prefix);
-    if (directive.starts_with(prefix)) directive.erase(0, prefix.size());
-  }
-  directive = std::string(trim(directive));
-  if (!directive.starts_with('-') || contains(directive, "\n") || directive.ends_with('\\') ||
-      printable(directive) != directive) {
+  const std::optional<std::string> plain = sched::plain_directive(directive);
+  if (!plain) {
     return draft.refuse(
         Topic::user_directive,
         fmt::format("--directive cannot be \"{}\"", replace_all(directive, "\n", "\\n")),
         "give one option on one line, such as --directive=--mail-type=END");
   }
+  directive = *plain;
   const std::string option = directive.substr(0, directive.find_first_of("= "));
   if (has(draft.site.forbidden_directives, option)) {
     draft.refuse(Topic::user_directive,

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "plan/resolve.hpp"
+#include "port/demands.hpp"
 #include "port/size.hpp"
 #include "util/error.hpp"
 
@@ -61,10 +62,15 @@ class Placement {
     take_queue_named_by_qos();
     for (const Option& feature : wanted_.features) read_feature(feature);
     add_what_was_implied();
+    take_account_named_by_group();
     settle_account();
     settle_array();
     if (!find_place()) exceed_limits();
     keep_cuda_version();
+    for (const Option& feature : unknown_features_) {
+      if (!port_demand(move_, feature))
+        wanted_.left.push_back({{"", "", feature.line}, feature.name, "", true});
+    }
     tell_of_size(move_, request_);
     tell_of_place();
   }
@@ -88,6 +94,17 @@ class Placement {
     });
   }
 
+  void take_account_named_by_group() {
+    if (!wanted_.account.value.empty() || move_.keeps_site()) return;
+    std::erase_if(wanted_.left, [&](const sched::Leftover& left) {
+      if (left.project.empty()) return false;
+      wanted_.account = {left.text, left.project, left.option.line};
+      rewrite_.note(left.option.line, "account",
+                    left.text + " is taken for the project; the job's files get your own group");
+      return true;
+    });
+  }
+
   void read_feature(const Option& feature) {
     const std::string& word = feature.value;
     const auto card = find_gpu(known_gpus(move_.from(), move_.job.catalogue), word);
@@ -108,7 +125,7 @@ class Placement {
           move_.to.queues, [&](const Queue& queue) { return has(queue.select_keys, word); });
       if (!is_sites_own) constraint += (constraint.empty() ? "" : "&") + word;
     } else {
-      wanted_.left.push_back({{"", "", feature.line}, feature.name, "", true});
+      unknown_features_.push_back(feature);
     }
   }
 
@@ -294,6 +311,7 @@ class Placement {
   Request request_;               // the one that was granted
   Option card_;                   // that the script names: for the resolver, and for people
   bool has_gpu_feature_ = false;
+  sched::Options unknown_features_;
   std::vector<Problem> problems_;  // of the last request that was refused
 };
 

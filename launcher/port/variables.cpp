@@ -14,7 +14,8 @@ using sched::Fact;
 const Fact* fact_in(const Move& move, const std::string& variable) {
   return first_that(move.old_traits().porting->facts, [&](const Fact& fact) {
     return one_of(variable, fact.variables) &&
-           (fact.when != Fact::When::in_array || move.is_array());
+           (fact.when != Fact::When::in_array || move.is_array()) &&
+           (fact.when != Fact::When::with_disk || move.wanted.wish(Wish::disk));
   });
 }
 
@@ -122,7 +123,7 @@ class Variables {
   bool holds_still(const std::string& name, const Fact* fact) const {
     if (!move_.keeps_scheduler()) return false;
     if (!fact) return true;
-    if (fact->when == Fact::When::from_site) return move_.keeps_site();
+    if (fact->when >= Fact::When::from_site) return move_.keeps_site();
     const std::string option = replace_all(lower(cut(name, '_').second), "_", "-");
     return fact->name != "NODEFILE" && fact->name != "THREADS" &&
            (!move_.job.option(option) || find_option(move_.written, option));

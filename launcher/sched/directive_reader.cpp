@@ -178,7 +178,11 @@ bool report_foreign(const Strings& lines, const Site& site, Findings& findings) 
                    "nothing is requested",
                    split_words(header[line - 1]).front(), site.name, display_name(site.scheduler),
                    traits(site.scheduler).dialect.prefix),
-       fmt::format("take the directives from: gpujob script --site {} -- COMMAND", site.name)});
+       fmt::format(
+           fmt::runtime(starts_directive(header[line - 1])
+                            ? "have it rewritten: gpujob port FILE --site {}"
+                            : "take the directives from: gpujob script --site {} -- COMMAND"),
+           site.name)});
   return true;
 }
 

@@ -38,6 +38,7 @@ struct Leftover {
   std::string text;  // as a directive has it
   std::string why;   // empty: only its own scheduler has it
   bool is_of_site = false;
+  std::string project;  // that it charges, at a site that has no accounts
 };
 
 // The `name` of each Option here is its text in the script, unless it is said otherwise.
@@ -76,7 +77,8 @@ struct Translation {
 
 // Something that a job can learn from a variable.
 struct Fact {
-  enum class When { always, in_array, from_site };  // the last: only some sites set the variable
+  // The last two: only some sites set the variable, or only for a job that asks for local disk.
+  enum class When { always, in_array, from_site, with_disk };
   std::string_view name;
   std::string_view variables;  // that hold it, with spaces between
   std::string_view code;       // shell code that gives it in any job

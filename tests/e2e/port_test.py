@@ -57,6 +57,17 @@ class Directives(PortTest):
             with self.subTest(old=old, new=new):
                 self.assert_has(self.job(old, new, ONE_GPU[old], *forms[old]), *forms[new])
 
+    def test_resources_that_many_sites_define_are_translated_where_the_new_site_meets_them(self):
+        ported = self.job("pbspro", "slurm", "-W group_list=lab",
+                          "-l select=1:ngpus=1:scratch_local=10gb:gpu_cap=cuda75:cl_adan=True",
+                          body="cd $SCRATCHDIR")
+        self.assert_has(ported, "--account=lab", "--tmp=10G", "cd $JOB_DISK", "JOB_DISK=$(mktemp -d) && export JOB_DISK")
+        self.assert_told(self.job("pbspro", "grace", "-l select=1:ngpus=1:gpu_mem=20gb"), "has at least that")
+        for demand in ("gpu_cap=cuda90", "gpu_cap=^cuda80", "gpu_mem=200gb"):
+            self.assert_marked(self.job("pbspro", "grace", f"-l select=1:ngpus=1:{demand}", expect=1), re.escape(demand))
+        self.assert_marked(self.job("pbspro", "slurm", "-A lab", "-W group_list=other", expect=1), "group_list")
+        self.assert_has(self.job("pbspro", "slurm", ONE_GPU["pbspro"], body="cd $SCRATCH"), "cd $SCRATCH")
+
     def test_the_same_size_in_every_direction(self):
         forms = {"slurm": ["--nodes=2", "--ntasks-per-node=4", "--cpus-per-task=1", "--gres=gpu:2", "--mem=8G"],
                  "torque": ["-l nodes=2:ppn=4:gpus=2", "-l mem=16gb"],

@@ -142,7 +142,8 @@ TEST(Formats, OutsideTextStaysText) {
 }
 
 TEST(Formats, TheHtmlPageHasAPlaceForEachPartOfAReport) {
-  const std::string page = test::project_file("templates/report/report.html.mustache").text;
+  const std::string page = test::project_file("templates/report/report.html.mustache").text +
+                           test::project_file("templates/report/network.html.mustache").text;
   for (const Part& part : report_parts({}, Detail::full, Medium::page)) {
     EXPECT_TRUE(contains(page, "{{#" + part.name + "}}")) << part.name;
   }

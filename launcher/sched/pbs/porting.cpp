@@ -153,17 +153,20 @@ std::vector<Fact> qsub_facts(Scheduler scheduler) {
                     {"NODES", "PBS_NNODES", "", When::from_site},
                     {"CORES", "PBS_NCPUS", "", When::from_site},
                     {"GPUS", "PBS_NGPUS", "", When::from_site},
-                    {"DISK", "PBS_JOBFS", "", When::from_site}});
+                    {"DISK", "PBS_JOBFS", "", When::from_site},
+                    {"DISK", "SCRATCHDIR SCRATCH", "", When::with_disk}});
   return facts;
 }
 
 Porting qsub_porting(Scheduler scheduler) {
-  return {.read = read_qsub_portable,
-          .write = write_qsub_wishes,
-          .spell = spell_qsub_option,
-          .facts = qsub_facts(scheduler),
-          .commands = "qsub qstat qdel qalter qhold qrls qsig qselect pbsnodes pbsdsh pbs_tmrsh",
-          .list_hosts = {R"(uniq "$PBS_NODEFILE")"}};
+  return {
+      .read = read_qsub_portable,
+      .write = write_qsub_wishes,
+      .spell = spell_qsub_option,
+      .facts = qsub_facts(scheduler),
+      .commands =
+          "qsub qstat qdel qalter qhold qrls qsig qselect pbsnodes pbsdsh pbs_tmrsh clean_scratch",
+      .list_hosts = {R"(uniq "$PBS_NODEFILE")"}};
 }
 
 }  // namespace

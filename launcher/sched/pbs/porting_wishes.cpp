@@ -116,7 +116,8 @@ class QsubWishes {
     } else if (is_exclusive) {
       wish(Wish::exclusive, option, "");
     } else {
-      job_.left.push_back({option, spell_qsub_option(option), "", is_of_site});
+      job_.left.push_back({option, spell_qsub_option(option), "", is_of_site,
+                           attribute.name == "group_list" ? attribute.value : ""});
     }
   }
 
