@@ -114,6 +114,9 @@ Section study_findings(const Study& study, Detail detail) {
     section.notes.push_back(fmt::format("No point is named the fastest: {} came in {} units.",
                                         figure.name, units.size()));
   }
+  for (const std::string& text :
+       results::describe_mixed_cards(mapped(study.points, &StudyPoint::place)))
+    section.items.push_back({{"note", Tone::warning}, text});
   for (const StudyPoint* point : results::largest_efficient(study))
     section.items.push_back(efficient_item(study, *point));
   if (detail != Detail::full) keep_first_items(section, kMostListed, "--all lists them");

@@ -43,6 +43,27 @@ Strings describe_size(const JobSize& size) {
   return words;
 }
 
+Strings describe_mixed_cards(const std::vector<StudyPlace>& places) {
+  std::map<std::string, Strings> cards;
+  for (const StudyPlace& place : places) {
+    // The driver's name for a card is longer than a site file's.
+    const auto is_same = [&](const std::string& known) {
+      return contains(lower(known), lower(place.gpu)) || contains(lower(place.gpu), lower(known));
+    };
+    Strings& known = cards[place.label()];
+    if (!place.gpu.empty() && std::ranges::none_of(known, is_same)) known.push_back(place.gpu);
+  }
+  Strings sentences;
+  for (const auto& [site, names] : cards) {
+    if (names.size() < 2) continue;
+    sentences.push_back(
+        fmt::format("the jobs on {} get different cards, {}, so a speed-up there is not only that "
+                    "of the size; choose one with --site SITE:GPU",
+                    site, list_of(names, "and")));
+  }
+  return sentences;
+}
+
 std::string describe_param(const NamedText& param) {
   return param.name + "=" + shell_quote(param.text);
 }

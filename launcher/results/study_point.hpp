@@ -44,6 +44,8 @@ struct StudyPoint {
 
 // "nodes=2", "gpus=4". One node, and no GPU, go without saying.
 Strings describe_size(const JobSize& size);
+// A sentence for each site whose places have several kinds of card, so that its curves mix them.
+Strings describe_mixed_cards(const std::vector<StudyPlace>& places);
 // "batch=64"
 std::string describe_param(const NamedText& param);
 

@@ -6,7 +6,7 @@ import re
 import shutil
 import unittest
 
-from support.harness import GpujobTest
+from support.harness import SLURM_SITE, GpujobTest
 from support.studies import SPEED, rows, write_program
 from support.template_jobs import NVCC
 
@@ -189,3 +189,12 @@ esac
         start = ("study", "--dry-run", "--site", "whole.yaml", "--gpus", "1,4", "--", "./amdahl.sh")
         self.assertIn("gpus=1 is left out: whole gives such a job 4 GPUs", self.gpujob(*start).stderr)
         self.assertIn("in 2 jobs: at most 8 GPU-hours", self.gpujob(*start, "{gpus}").stderr)
+
+    def test_sizes_that_get_different_cards_are_pointed_out(self):
+        start = ("study", "--dry-run", "--site", self.write("test.yaml", SLURM_SITE), "--gpus")
+        self.assertIn("different cards, A100 and TITAN Xp", self.gpujob(*start, "2,3", "--", "true").stderr)
+        self.assertNotIn("different cards", self.gpujob(*start, "1,2", "--", "true").stderr)
+        saved = self.study(*SCALING)
+        for point in saved["points"]:
+            point["gpu_name"] = {1: "A100", 2: "NVIDIA A100-SXM4-40GB", 4: "L4"}[point["gpus"]]
+        self.assertIn("different cards, A100 and L4,", self.gpujob("report", self.write("saved.json", json.dumps(saved))).stdout)

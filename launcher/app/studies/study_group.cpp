@@ -138,7 +138,7 @@ StudyJob make_job(Workspace& workspace, const StudyRequest& request, const SiteR
   const JobSize counts{size.nodes.value_or(1), size.gpus, size.tasks, size.cpus};
   StudyJob job{&asked.site, {{asked.site.name, choice_at_site(asked.request), "", counts}, axes}};
   const auto fill_in_input = [&] {
-    const Values values = with_counts(first_values(axes), job);
+    Values values = with_counts(first_values(axes), job);
     job.input.around = script::Code{"study_end"};  // study_script() has the rest
     job.input.words = filled_in(request.terms.command, values);
     job.input.settings = filled_in(words_for_site(request.settings, asked), values);
@@ -209,6 +209,8 @@ void tell_plans(Notices& notices, const PlannedStudy& study) {
     points += static_cast<std::int64_t>(script::combination_count(job.part.axes));
     gpu_seconds += static_cast<double>(granted.seconds) * granted.nodes * granted.gpus;
   }
+  append(warnings, results::describe_mixed_cards(
+                       mapped(study.jobs, [](const StudyJob& job) { return job.part.place; })));
   for (const Problem& reason : jobs_left_out(study))
     warnings.push_back(reason.message + (reason.fix.empty() ? "" : "\n  fix: " + reason.fix));
   for (const std::string& text : notes) notices.note(text);
