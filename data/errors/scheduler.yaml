@@ -3,8 +3,8 @@ errors:
   - id: resume-continues
     match: ["The checkpoint is saved, and the work continues as job {next}"]
     explains: [time-limit]
-    message: "the job saved its checkpoint before the time limit, and the work is not done: it continues as job {next}"
-    fix: "follow that job with `gpujob logs {next} --follow`; the status 75 only says that the work goes on"
+    message: "the job saved its checkpoint before the time limit, and the work is not done: it continues as [job {next}|another job]"
+    fix: "follow that job with `gpujob logs [{next}|JOB] --follow`; the status 75 only says that the work goes on"
     example: The checkpoint is saved, and the work continues as job 4712.head
 
   - id: resume-not-submitted
@@ -15,16 +15,16 @@ errors:
 
   - id: resume-used-up
     match: ["error: not finished after the last of {count} restarts"]
-    message: "the work was not finished when the job had continued itself {count} times"
+    message: "the work was not finished when the job had continued itself [{count} times|as often as it may]"
     fix: "submit the job again, and it goes on from its checkpoint; a higher --resume allows more restarts"
     example: "error: not finished after the last of 3 restarts; submit the job again to go on"
 
   - id: resume-not-saved
     match: ["error: not continued: after {signal} the program ended with status {status},"]
     weight: symptom
-    message: "after the warning {signal}, the program ended with status {status}, so the job did not continue"
+    message: "after the warning[ {signal}], the program [ended with status {status}|failed], so the job did not continue"
     fix: >-
-      have the program catch {signal}, save a checkpoint and exit 0. If it saves on another signal, or
+      have the program catch [{signal}|the signal], save a checkpoint and exit 0. If it saves on another signal, or
       exits with another status, write the script with --set signal=... or --set saved_status=...
     example: "error: not continued: after USR1 the program ended with status 138, not 0"
 

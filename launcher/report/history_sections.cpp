@@ -100,7 +100,7 @@ std::string describe_benchmarks(const History& history) {
 }  // namespace
 
 std::string describe_extent(const HistoryReport& report) {
-  const std::string benchmarks = describe_benchmarks(report.history);
+  std::string benchmarks = describe_benchmarks(report.history);
   if (report.studies.studies.empty()) return benchmarks;
   return fmt::format("{}{} of studies, with {}", report.has_only_studies() ? "" : benchmarks + "; ",
                      counted(std::ssize(report.studies.studies), "run"),

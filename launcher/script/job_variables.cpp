@@ -98,13 +98,16 @@ Strings module_lines(const Site& site, const Plan& plan) {
   const Strings& modules = plan.build.toolchain.modules;
   if (modules.empty()) return {};
   Strings lines = module_preamble(site.modules);
-  if (!needs_module_guard(site, plan)) {
-    lines.push_back(fmt::format("module {} {} || exit", site.modules.verb, shell_join(modules)));
+  const std::string load = "module " + site.modules.verb + " ";
+  const bool is_guarded = needs_module_guard(site, plan);
+  // A line for each is easier to read, until the script grows long by it.
+  constexpr std::size_t kMostLines = 4;
+  if (!is_guarded && lines.size() + modules.size() > kMostLines) {
+    lines.push_back(load + shell_join(modules) + " || exit");
     return lines;
   }
-  for (const std::string& name : modules) {
-    lines.push_back(
-        fmt::format("module {0} {1}; check_module {1}", site.modules.verb, shell_quote(name)));
+  for (const std::string& name : mapped(modules, shell_quote)) {
+    lines.push_back(load + name + (is_guarded ? "; check_module " + name : " || exit"));
   }
   return lines;
 }

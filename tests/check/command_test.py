@@ -65,7 +65,7 @@ class Check(GpujobTest):
         self.assertEqual(path.read_text(), BROKEN)
 
     def test_what_script_writes_for_unusual_requests_passes(self):
-        requests = (["--gpus", "0", "--", "./a"], ["--nodes", "2", "--", "./a"], ["--nodes", "2"],
+        requests = (["--gpus", "0", "--", "./a"], ["--nodes", "2", "-t", "torchrun"], ["--nodes", "2"],
                     ["--gpus", "0", "--suite", "host"], ["--template", "cuda", "--gpus", "2"],
                     ["--template", "mpi", "--nodes", "2", "--ntasks", "4"])
         checked = 0

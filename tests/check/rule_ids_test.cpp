@@ -49,7 +49,9 @@ TEST(RuleIds, TheRulesReportEachAndNoOther) {
   Ids words;
   for (const char* folder : {"launcher/check", "launcher/sched"}) {
     for (const auto& file : std::filesystem::recursive_directory_iterator(folder)) {
-      if (file.path().extension() != ".cpp") continue;
+      // `port` has rules of its own.
+      if (file.path().extension() != ".cpp" || file.path().stem().string().starts_with("porting"))
+        continue;
       const std::string code = join(split_words(test::project_file(file.path()).text), " ");
       add_matches(code, reported, ids);
       add_matches(code, any_word, words);

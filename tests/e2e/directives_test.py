@@ -56,7 +56,8 @@ class Directives(GpujobTest):
         self.assertNotIn("select=", self.script("gadi --account p"))
 
     def test_mpi_ranks_are_started_with_the_sites_own_command(self):
-        for request, line in [("lonestar6", "ibrun ./a"), ("derecho --account p", "mpiexec -n 4 -ppn 4 ./a")]:
+        for request, line in [("lonestar6", 'ibrun bash -c "$own_gpu" own_gpu ./a'),
+                              ("derecho --account p", "mpiexec -n 4 -ppn 4 set_gpu_rank ./a")]:
             self.assertIn(f"\n{line}\n", self.script(request, "-t", "mpi", "--", "./a"))
 
     def test_a_directive_goes_in_as_written(self):

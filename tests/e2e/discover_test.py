@@ -98,7 +98,7 @@ class OnSlurm(DiscoverTest):
         self.assertNotIn("kind: lmod", self.discover())
         self.env["BASH_ENV"] = str(LMOD / "init/bash")
         self.assertIn("module_system: {kind: lmod}", self.discover())
-        self.assertIn("\nmodule load gcc/12 CUDA/12.4.1 || exit\n", self.script())
+        self.assertIn("\nmodule load gcc/12 || exit\nmodule load CUDA/12.4.1 || exit\n", self.script())
 
     def test_finds_a_toolkit_with_a_prerequisite_and_one_in_an_sdk(self):
         self.add_modules()

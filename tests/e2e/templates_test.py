@@ -74,6 +74,8 @@ class EveryTemplate(TemplateTest):
         for site, template in itertools.product(known, ("command", "python")):
             text = self.script(site, template, "--", *WORDS[template]).stdout
             self.assertLessEqual(len([line for line in code_of(text) if not line.startswith("#")]), 6, text)
+        many = self.write("many.yaml", "extends: polaris\ntoolchains: [{cuda: 12.4, modules: [a, b, c, d]}]\n")
+        self.assertIn("\nmodule load a b c d || exit\n", self.script(many, "command").stdout)
         self.assertIn("check_module", self.script("grace", "command", "--directive=--export=NONE").stdout)
 
     def test_what_a_template_does_not_use_gives_a_warning_that_names_the_one_that_would(self):
@@ -138,7 +140,7 @@ class EveryTemplate(TemplateTest):
             "daint mpi --set image=x.toml -- ./a": ['\nsrun --cpus-per-task=72 --environment="$image" ./a\n'],
             "perlmutter container --set image=docker://a:1 -- ./a": [
                 "\nimage=a:1\n", '\nshifter --module=gpu --image="$image" ./a\n'],
-            "polaris container --set image=a.sif": ["spack-pe-base apptainer || exit", "\napptainer exec --nv"],
+            "polaris container --set image=a.sif": ["module load apptainer || exit", "\napptainer exec --nv"],
             "expanse container --set image=a.sif": ["singularitypro || exit", "\nsingularity exec --nv"],
             "delta python --gpus 4 -- a.py": ["--cpus-per-task=64"],
             "grace python -- a.py": ["--cpus-per-task=24", "--mem=162G"],

@@ -9,7 +9,8 @@
 
 cd "$PBS_O_WORKDIR" || exit 1
 
-module load ncarenv/24.12 cuda/12.3.2 || exit
+module load ncarenv/24.12 || exit
+module load cuda/12.3.2 || exit
 
 export TASK_ID=$PBS_ARRAY_INDEX
 ./prog in-"$TASK_ID".dat

@@ -8,6 +8,7 @@
 
 cd "$PBS_O_WORKDIR" || exit 1
 
-module load ncarenv/24.12 cuda/12.3.2 || exit
+module load ncarenv/24.12 || exit
+module load cuda/12.3.2 || exit
 
 ./prog 'a b'

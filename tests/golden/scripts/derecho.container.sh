@@ -8,7 +8,9 @@
 
 cd "$PBS_O_WORKDIR" || exit 1
 
-module load ncarenv/24.12 cuda/12.3.2 apptainer || exit
+module load ncarenv/24.12 || exit
+module load cuda/12.3.2 || exit
+module load apptainer || exit
 
 # FILL IN: your image. Where nodes have no internet, fetch it first with `apptainer pull`
 image=docker://ubuntu:22.04

@@ -8,7 +8,8 @@
 
 cd "$PBS_O_WORKDIR" || exit 1
 
-module load ncarenv/24.12 cuda/12.3.2 || exit
+module load ncarenv/24.12 || exit
+module load cuda/12.3.2 || exit
 
 # -g and -G keep the source lines of CPU and GPU code. They make kernels slow: never time this build.
 nvcc -arch=sm_80 -g -G -o prog prog.cu || exit

@@ -8,6 +8,7 @@
 
 cd "$PBS_O_WORKDIR" || exit 1
 
-module load ncarenv/24.12 cuda/12.3.2 || exit
+module load ncarenv/24.12 || exit
+module load cuda/12.3.2 || exit
 
 mpiexec -n 4 -ppn 4 set_gpu_rank ./prog

@@ -8,7 +8,8 @@
 
 cd "$PBS_O_WORKDIR" || exit 1
 
-module load ncarenv/24.12 cuda/12.3.2 || exit
+module load ncarenv/24.12 || exit
+module load cuda/12.3.2 || exit
 
 nvcc -arch=sm_80 -o prog prog.c -lOpenCL || exit
 ./prog

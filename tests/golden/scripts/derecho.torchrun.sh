@@ -8,7 +8,9 @@
 
 cd "$PBS_O_WORKDIR" || exit 1
 
-module load ncarenv/24.12 cuda/12.3.2 conda || exit
+module load ncarenv/24.12 || exit
+module load cuda/12.3.2 || exit
+module load conda || exit
 export PYTHONUNBUFFERED=1
 export OMP_NUM_THREADS=16
 

@@ -10,7 +10,9 @@
 #SBATCH --time=00:06:00
 
 module purge
-module load slurm gpu/0.15.4 cuda/11.0.2 || exit
+module load slurm || exit
+module load gpu/0.15.4 || exit
+module load cuda/11.0.2 || exit
 
 bash gpujob-bench/run.sh --tests host,device,stream,transfer,fma --gpus 1 \
     --expect-gpu V100 --expect-cuda 11.0.2 \

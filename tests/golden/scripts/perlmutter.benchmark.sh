@@ -10,7 +10,8 @@
 #SBATCH --time=00:06:00
 #SBATCH --constraint=gpu
 
-module load PrgEnv-gnu cudatoolkit || exit
+module load PrgEnv-gnu || exit
+module load cudatoolkit || exit
 
 bash gpujob-bench/run.sh --tests host,device,stream,transfer,fma --gpus 1 \
     --expect-gpu A100 \

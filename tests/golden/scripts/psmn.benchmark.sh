@@ -11,7 +11,8 @@
 
 module purge
 module use /applis/PSMN/debian11/E5/modules/all
-module load foss/2021b CUDA/11.4.1 || exit
+module load foss/2021b || exit
+module load CUDA/11.4.1 || exit
 
 bash gpujob-bench/run.sh --tests host,device,stream,transfer,fma --gpus 1 \
     --expect-gpu 'RTX 2080 Ti' --expect-driver 535.183.01 --expect-cuda 11.4.1 \
