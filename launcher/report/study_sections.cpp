@@ -34,19 +34,18 @@ Cell known(std::optional<double> value, const auto& spell) { return {value ? spe
 // A unit that all points share stands in the column's title.
 void add_figure_cells(const StudyPoint& point, std::size_t figure, bool has_one_unit,
                       std::vector<Cell>& row) {
-  const Measurement* reading = point.counts() ? &point.readings[figure] : nullptr;
-  const auto noise = reading != nullptr ? reading->noise() : std::nullopt;
-  row.push_back({reading == nullptr
-                     ? "-"
-                     : format_quantity(reading->value(), has_one_unit ? "" : reading->unit),
-                 figure == 0 ? std::optional(Tone::strong) : std::nullopt});
+  const Measurement none;
+  const Measurement& reading = point.counts() ? point.readings[figure] : none;
+  const auto noise = point.counts() ? reading.noise() : std::nullopt;
+  row.push_back(
+      {point.counts() ? format_quantity(reading.value(), has_one_unit ? "" : reading.unit) : "-",
+       figure == 0 ? std::optional(Tone::strong) : std::nullopt});
   row.push_back({noise ? "±" + format_percent(*noise) : "", Tone::faint});
   if (figure > 0) return;
-  const auto efficiency = reading != nullptr ? reading->efficiency : std::nullopt;
-  row.push_back(known(reading != nullptr ? reading->speedup : std::nullopt,
-                      [](double speedup) { return fmt::format("{:.2f}", speedup); }));
-  row.push_back(known(efficiency, [](double share) { return format_percent(share); }));
-  if (efficiency < results::kEfficientEnough) row.back().tone = Tone::warning;
+  row.push_back(
+      known(reading.speedup, [](double speedup) { return fmt::format("{:.2f}", speedup); }));
+  row.push_back(known(reading.efficiency, [](double share) { return format_percent(share); }));
+  if (reading.efficiency < results::kEfficientEnough) row.back().tone = Tone::warning;
 }
 
 // "4 GPUs", or "8 GPUs on 2 nodes"
