@@ -126,7 +126,10 @@ def qstat(server, arguments):
         return 0
     if "-x" in options and not server.settings["keep_seconds"]:
         raise Refusal(NO_HISTORY, 0)
-    words = words or [job["id"] for job in server.known_jobs() if not job["ended"]]
+    if not words:
+        for job in server.known_jobs():
+            if not job["ended"]:
+                print_job(server, job)
     return for_each_id("qstat", words, lambda word: qstat_job(server, word, options))
 
 
