@@ -126,7 +126,7 @@ class QsubWishes {
     const auto is_usual = [](const std::string& word) {
       return one_of(word, "free pack scatter shared excl exclhost");
     };
-    const auto mib = made_of(option.value, kDigits) ? std::nullopt : parse_size_mib(option.value);
+    const auto mib = parse_size_mib(option.value);
     if (one_of(option.name, "place cput pcput vmem pvmem pmem nice"))
       job_.general.push_back(option);
     if (option.name == "place" && std::ranges::all_of(places, is_usual)) {
@@ -136,7 +136,7 @@ class QsubWishes {
       wish(Wish::exclusive, option, "");
     } else if (option.name == "wd") {
       wish(Wish::folder, option, ".");
-    } else if (option.name == "jobfs" && mib) {
+    } else if (option.name == "jobfs" && mib && !made_of(option.value, kDigits)) {
       wish(Wish::disk, option, std::to_string(divided_up(*mib, value_or(job_.nodes, 1))));
     } else {
       job_.left.push_back(
