@@ -74,18 +74,18 @@ std::vector<RunRecord> without_studies_that_ran(const std::vector<RunRecord>& ru
   return kept;
 }
 
-std::string outcome_text(std::vector<results::Run> runs) {
+// `dataset` is that of `runs`.
+std::string outcome_text(const std::vector<results::Run>& runs, const results::Dataset& dataset) {
   const Colour colour = colour_of(Stream::out);
   const report::Studies studies = results::make_studies(runs);
-  std::erase_if(runs, [](const results::Run& run) { return run.summary.study.has_value(); });
-  Strings texts;
-  if (!runs.empty())
-    texts.push_back(
-        report::text_report(results::make_dataset(runs), results::Detail::brief, colour));
-  if (!studies.empty())
-    texts.push_back(
-        report::as_text(report::study_sections(studies, results::Detail::brief), colour));
-  return join(texts, "\n");
+  if (studies.empty())
+    return runs.empty() ? "" : report::text_report(dataset, results::Detail::brief, colour);
+  std::vector<results::Run> others;
+  std::ranges::copy_if(runs, std::back_inserter(others),
+                       [](const results::Run& run) { return !run.summary.study; });
+  const std::string first =
+      others.empty() ? "" : outcome_text(others, results::make_dataset(others)) + "\n";
+  return first + report::as_text(report::study_sections(studies, results::Detail::brief), colour);
 }
 
 bool has_failed_point(const results::Run& run) {
@@ -182,7 +182,7 @@ ExitCode wait_for(Workspace& workspace, std::vector<RunRecord> runs, bool json,
   app::Outcome outcome = std::max(app::outcome_of(tracked, true), delivery);
   if (echo == Echo::none) {
     const results::Dataset dataset = results::make_dataset(read);
-    print(json ? report::json_report(dataset) : outcome_text(read));
+    print(json ? report::json_report(dataset) : outcome_text(read, dataset));
     // What has not ended yet has not failed.
     const bool has_ended = std::ranges::all_of(tracked.runs, is_finished);
     if ((has_ended && tell_failures(dataset, fail_on)) ||
