@@ -13,6 +13,10 @@ std::string launcher_of(const Site& site) {
   return site.mpi.launcher.empty() ? "mpirun" : site.mpi.launcher;
 }
 
+std::string launcher_advice(const Site& site) {
+  return fmt::format("{} starts ranks with {}", site.name, launcher_of(site));
+}
+
 void port_host_lists(Move& move, int line) {
   Strings commands = move.old_traits().porting->list_hosts;
   std::ranges::sort(commands, std::greater(), &std::string::size);
@@ -62,9 +66,7 @@ void mark_own_programs(Move& move) {
         word.line, "command",
         fmt::format("{} is {}'s command, which {} lacks", word.text,
                     display_name(move.from().scheduler), display_name(move.to.scheduler)),
-        word.text == old.job.launcher
-            ? fmt::format("{} starts ranks with {}", move.to.name, launcher_of(move.to))
-            : "");
+        word.text == old.job.launcher ? launcher_advice(move.to) : "");
   }
 }
 
@@ -73,8 +75,7 @@ bool is_launcher_of(const Site& site, const std::string& name) {
 }
 
 void mark_launchers(Move& move) {
-  const std::string advice =
-      fmt::format("{} starts ranks with {}", move.to.name, launcher_of(move.to));
+  const std::string advice = launcher_advice(move.to);
   for (const shell::Step& step : move.job.steps) {
     if (step.name.empty() || step.name == move.old_traits().job.launcher) continue;
     const bool is_mpi = one_of(step.name, check::kMpiLaunchers);
