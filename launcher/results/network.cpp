@@ -43,6 +43,10 @@ std::string network_design(const Device& host) {
   return host.facts.text("network_gpus") + '\n' + host.facts.text("cpu");
 }
 
+std::string partner_in(const Result& result) {
+  return result.test == "pairs" ? result.params.text("partner") : "";
+}
+
 std::string_view describe_failure(const Result& result) {
   if (result.failure == "timeout") return "hung";
   return result.failure == "wrong_answer" ? "gave a wrong answer" : "failed";
@@ -56,7 +60,7 @@ std::vector<NodePair> node_pairs(const std::vector<const Device*>& hosts) {
   std::map<std::tuple<std::string, std::string, double>, const Result*> ends;
   for (const Device* host : hosts) {
     for (const Result& result : host->results) {
-      const std::string partner = result.test == "pairs" ? result.params.text("partner") : "";
+      const std::string partner = partner_in(result);
       if (partner.empty() || partner == host->node || result.status == Status::skipped) continue;
       const auto [first, second] = std::minmax(host->node, partner, natural_less);
       const Result*& worse = ends[{first, second, result.params.number("round").value_or(0)}];

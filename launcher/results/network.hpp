@@ -35,6 +35,8 @@ struct NodePair {
 
 // Of the nodes of one run or sweep, the worst first. A node is as fast as its best pair.
 std::vector<NodePair> node_pairs(const std::vector<const Device*>& hosts);
+// The other node, if this is one end of a pair.
+std::string partner_in(const Result& result);
 // "hung", "gave a wrong answer" or "failed"
 std::string_view describe_failure(const Result& result);
 

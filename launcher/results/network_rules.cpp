@@ -232,7 +232,7 @@ void judge_all_reduce_across(const std::vector<Node>& nodes) {
 Strings partners_of(const Device& host) {
   Strings partners;
   for (const Result& result : host.results) {
-    const std::string partner = result.test == "pairs" ? result.params.text("partner") : "";
+    const std::string partner = partner_in(result);
     if (!partner.empty() && partners.size() < kMostPartnersNamed) add_once(partners, partner);
   }
   return partners;

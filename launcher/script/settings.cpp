@@ -62,6 +62,10 @@ const std::vector<Setting>& common_settings() {
   return settings;
 }
 
+std::string setting_name(const std::string& text) {
+  return replace_all(lower(cut(text, '=').first), "-", "_");
+}
+
 Values setting_texts(const JobTemplate& job_template, const Strings& given) {
   Values texts;
   Strings names;
@@ -73,13 +77,12 @@ Values setting_texts(const JobTemplate& job_template, const Strings& given) {
     if (!contains(text, "=")) {
       throw Error(fmt::format("--set cannot be \"{}\"", text), "write --set NAME=VALUE");
     }
-    const Halves halves = cut(text, '=');
-    const std::string name = replace_all(lower(halves.first), "-", "_");
+    const std::string name = setting_name(text);
     if (!has(names, name)) {
       throw Error(fmt::format("the {} template has no setting \"{}\"", job_template.name, name),
                   fix_for_unknown(job_template, name, names));
     }
-    texts[name] = halves.second;
+    texts[name] = cut(text, '=').second;
   }
   return texts;
 }

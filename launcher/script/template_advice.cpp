@@ -4,6 +4,7 @@
 
 #include "sched/traits.hpp"
 #include "script/launch.hpp"
+#include "script/settings.hpp"
 #include "script/user_words.hpp"
 #include "util/escape.hpp"
 #include "util/words.hpp"
@@ -45,7 +46,7 @@ void warn_of_unused_resume(Strings& warnings, const JobTemplate& job_template, c
     return;
   }
   for (const std::string& setting : input.settings) {
-    const std::string name = replace_all(lower(cut(setting, '=').first), "-", "_");
+    const std::string name = setting_name(setting);
     if (one_of(name, "signal warning saved_status") &&
         !has(mapped(job_template.settings, &Setting::name), name)) {
       warnings.push_back(fmt::format("--set {} has no effect without --resume", name));
